@@ -1,0 +1,1 @@
+"""The program that players run. Nothing here is a public API."""

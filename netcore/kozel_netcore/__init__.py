@@ -1,0 +1,1 @@
+"""Peers, the signed log and the encrypted deck. Knows no game."""

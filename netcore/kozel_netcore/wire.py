@@ -1,0 +1,90 @@
+"""Values to bytes and back, for bytes that anyone may have written."""
+
+import hashlib
+from functools import cache
+from typing import Any, NoReturn, TypeVar, overload
+
+import msgpack
+import msgspec
+
+from kozel_netcore.errors import Malformed
+
+MAX_MESSAGE = 256 * 1024
+MAX_DEPTH = 16
+MAX_MAP = 1024  # keys chosen to collide make a large dict slow to build
+
+T = TypeVar("T")
+
+
+def pack(value: object) -> bytes:
+    data: bytes = msgpack.packb(msgspec.to_builtins(value, builtin_types=(bytes,)))
+    return data
+
+
+@overload
+def unpack(data: bytes, schema: type[T], limit: int = MAX_MESSAGE) -> T: ...
+@overload
+def unpack(data: bytes, schema: Any, limit: int = MAX_MESSAGE) -> Any: ...
+def unpack(data: bytes, schema: Any, limit: int = MAX_MESSAGE) -> Any:
+    """Decode one value of this type, or raise Malformed."""
+    if len(data) > limit:
+        raise Malformed("a message of {size} bytes is over the limit of {limit}", size=len(data), limit=limit)
+    try:
+        value = _decode(data)
+    except (ValueError, TypeError, msgpack.UnpackException):
+        raise Malformed("a message is not valid MessagePack") from None
+    _check_depth(value)
+    try:
+        return msgspec.convert((value,), _box(schema), builtin_types=(bytes,)).value
+    except (ValueError, OverflowError, msgspec.ValidationError) as error:
+        # The reason may quote the sender's text.
+        raise Malformed("a message has the wrong shape: {reason}", reason=ascii(str(error)[:200])) from None
+
+
+def digest(tag: str, *parts: bytes) -> bytes:
+    """SHA-256 over the tag and the parts, each after its length in four bytes."""
+    state = hashlib.sha256()
+    for part in (tag.encode(), *parts):
+        state.update(len(part).to_bytes(4))
+        state.update(part)
+    return state.digest()
+
+
+def _decode(data: bytes) -> object:
+    size = len(data)
+    # Decoding allocates what each header claims. Skipping allocates nothing and shows that the claims hold.
+    scout = msgpack.Unpacker(max_buffer_size=size + 1)
+    scout.feed(data)
+    scout.skip()
+    return msgpack.unpackb(
+        data,
+        strict_map_key=False,
+        ext_hook=_refuse_extension,
+        max_str_len=size,
+        max_bin_len=size,
+        max_array_len=size,
+        max_map_len=MAX_MAP,
+        max_ext_len=0,
+    )
+
+
+def _refuse_extension(code: int, data: bytes) -> NoReturn:
+    raise ValueError("extension type")
+
+
+def _check_depth(value: object) -> None:
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        containers = [item for item in level if isinstance(item, (list, dict))]
+        if not containers:
+            return
+        level = []
+        for item in containers:
+            level.extend(item.values() if isinstance(item, dict) else item)
+    raise Malformed("a message is nested more than {limit} deep", limit=MAX_DEPTH)
+
+
+@cache
+def _box(schema: Any) -> Any:
+    """msgspec analyses a union anew on every call, but a Struct's field only once."""
+    return msgspec.defstruct("Box", [("value", schema)], array_like=True)

@@ -1,0 +1,1 @@
+"""Discovery and transport: the only code that opens sockets."""

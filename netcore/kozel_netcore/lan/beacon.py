@@ -1,0 +1,66 @@
+"""The datagrams of discovery. A beacon is only a hint: anyone can send one, and its text is not cleaned."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from kozel_netcore.errors import Malformed
+from kozel_netcore.lan.events import Address
+from kozel_netcore.wire import pack, unpack
+
+DISCOVERY_PORT = 28517  # below every system's ephemeral range
+MAX_DATAGRAM = 1400  # never fragmented on Ethernet or Wi-Fi
+MAX_TEXT = 64
+MAX_RULES = 64
+
+QUERY = b"kozel?"
+_BEACON = b"kozel!"
+
+_Text = Annotated[str, Meta(max_length=MAX_TEXT)]
+_Count = Annotated[int, Meta(ge=0, le=255)]
+
+
+class Beacon(Struct, frozen=True, array_like=True):
+    """A later protocol may only add fields at the end, so that every version can name every other."""
+
+    protocol: Annotated[int, Meta(ge=0, le=65535)]
+    lobby: Annotated[bytes, Meta(min_length=16, max_length=16)]
+    key: Annotated[bytes, Meta(min_length=32, max_length=32)]
+    port: Annotated[int, Meta(ge=1, le=65535)]
+    name: _Text
+    game: _Text
+    rules: Annotated[tuple[_Text, ...], Meta(max_length=MAX_RULES)]
+    seats: _Count
+    free: _Count
+    playing: bool
+    host: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """Asks every table that hears it for its beacon."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    beacon: Beacon
+    address: Address
+
+
+def write_beacon(beacon: Beacon) -> bytes:
+    """The datagram, with long names cut and the last rules left out if it would not fit."""
+    rules = tuple(rule[:MAX_TEXT] for rule in beacon.rules[:MAX_RULES])
+    beacon = replace(beacon, name=beacon.name[:MAX_TEXT], game=beacon.game[:MAX_TEXT], rules=rules)
+    while len(data := _BEACON + pack(beacon)) > MAX_DATAGRAM and beacon.rules:
+        beacon = replace(beacon, rules=beacon.rules[:-1])
+    return data
+
+
+def read_datagram(data: bytes) -> Beacon | Query:
+    if data == QUERY:
+        return Query()
+    if not data.startswith(_BEACON):
+        raise Malformed("a datagram is neither a beacon nor a query")
+    return unpack(data.removeprefix(_BEACON), Beacon, MAX_DATAGRAM - len(_BEACON))

@@ -1,0 +1,133 @@
+"""Encrypted ZeroMQ connections, and the frames on them.
+
+ZeroMQ's heartbeats stay off, because they can abort the process when a queue is full.
+"""
+
+import secrets
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import zmq
+from zmq.utils import z85
+
+from kozel_netcore.errors import LanError
+from kozel_netcore.keys import derive
+from kozel_netcore.lan.events import Address
+from kozel_netcore.lan.loop import MAX_BATCH
+from kozel_netcore.wire import MAX_MESSAGE
+
+PING, DATA = 0, 1
+HEADER = struct.Struct("!BH8s")  # kind, the sender's listening port, and a number drawn at its start
+KEY_SIZE = 32
+MAX_PAYLOAD = MAX_MESSAGE + 1024  # room for an envelope
+MAX_FRAME = HEADER.size + MAX_PAYLOAD
+HIGH_WATER = 256  # frames that ZeroMQ queues for one connection, each way
+FLUSH_MS = 300
+
+_CURVE_OVERHEAD = 33  # MAXMSGSIZE is applied before decryption
+_CONNECT_MS = 1000  # start afresh rather than wait out TCP's growing pauses
+_RECONNECT_MS = 200
+_HANDSHAKE_MS = 10_000
+_FIRST_PART = zmq.DONTWAIT | zmq.SNDMORE
+
+Socket = zmq.Socket[bytes]
+
+
+@dataclass(eq=False, slots=True)
+class Channel:
+    """One connection: a DEALER of ours, or a route on our ROUTER."""
+
+    socket: Socket
+    host: str
+    route: bytes | None = None
+    heard: float = float("-inf")
+
+    def send(self, frame: bytes) -> bool:
+        """False if the connection is gone or its queue is full."""
+        try:
+            if self.route is not None:
+                self.socket.send(self.route, _FIRST_PART)
+            self.socket.send(frame, zmq.DONTWAIT)
+        except zmq.ZMQError:
+            return False
+        return True
+
+
+class Sockets:
+    """Makes sockets that speak for one CURVE key."""
+
+    def __init__(self, secret: bytes) -> None:
+        self.key = curve_public(secret)
+        self._secret = _curve_secret(secret)
+        self.context: zmq.Context[Socket] = zmq.Context()
+        # Bound before any ROUTER is: with nobody to ask, ZeroMQ lets every caller in.
+        self.zap = self.context.socket(zmq.REP)
+        self.zap.bind("inproc://zeromq.zap.01")
+
+    def router(self, address: Address) -> Socket:
+        router = self._socket(zmq.ROUTER)
+        router.curve_server = True
+        router.zap_domain = b"kozel"
+        router.router_mandatory = True
+        try:
+            router.bind(_endpoint(address))
+        except zmq.ZMQError as error:
+            router.close()
+            raise OSError(error.errno, zmq.strerror(error.errno or 0)) from error
+        return router
+
+    def dealer(self, key: bytes, address: Address) -> Socket:
+        dealer = self._socket(zmq.DEALER)
+        dealer.curve_publickey = self.key
+        dealer.curve_serverkey = key
+        # Whoever could guess a route's name could take it over after a disconnection.
+        dealer.routing_id = b"k" + secrets.token_bytes(16)
+        dealer.immediate = True  # writable only once the handshake is done
+        dealer.connect_timeout = _CONNECT_MS
+        dealer.reconnect_ivl = _RECONNECT_MS
+        dealer.connect(_endpoint(address))
+        return dealer
+
+    def _socket(self, kind: int) -> Socket:
+        sock = self.context.socket(kind)
+        sock.linger = 0
+        sock.maxmsgsize = MAX_FRAME + _CURVE_OVERHEAD
+        sock.sndhwm = sock.rcvhwm = HIGH_WATER
+        sock.handshake_ivl = _HANDSHAKE_MS
+        sock.curve_secretkey = self._secret
+        return sock
+
+
+def curve_public(secret: bytes) -> bytes:
+    """The key of the Node that has this secret."""
+    if not zmq.has("curve"):
+        raise LanError(
+            "This ZeroMQ cannot encrypt. Run: pip install --force-reinstall --only-binary :all: pyzmq"
+        )
+    return bytes(z85.decode(zmq.curve_public(z85.encode(_curve_secret(secret)))))
+
+
+def messages(sock: Socket, parts: int) -> Iterator[list[zmq.Frame]]:
+    """Waiting messages of exactly this many parts. Others are dropped, or they could get round MAX_FRAME."""
+    for _ in range(MAX_BATCH):
+        try:
+            frames = [sock.recv(zmq.DONTWAIT, copy=False)]
+        except zmq.Again:
+            return
+        while frames[-1].more:
+            frames[parts:] = [sock.recv(zmq.DONTWAIT, copy=False)]
+        if len(frames) == parts:
+            yield frames
+
+
+def metadata(frame: zmq.Frame, name: str) -> str:
+    return str(frame.get(name))
+
+
+def _curve_secret(secret: bytes) -> bytes:
+    return derive(secret, "kozel/lan/curve")
+
+
+def _endpoint(address: Address) -> str:
+    return f"tcp://{address[0]}:{address[1]}"

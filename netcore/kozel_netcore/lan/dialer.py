@@ -1,0 +1,89 @@
+"""Keeping a connection to one key."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+import zmq
+
+from kozel_netcore.lan.channels import FLUSH_MS, Channel, Socket, Sockets, messages
+from kozel_netcore.lan.events import Address
+from kozel_netcore.lan.loop import Loop
+
+SILENCE = 3.0
+PATIENCE = 4.0  # for a handshake, which is slow when packets are lost
+MAX_ADDRESSES = 4
+MAX_HINTS = 2
+
+
+class Dialer:
+    """Tries every known address at once, and keeps the first DEALER whose handshake proves the key.
+
+    A silent DEALER is replaced: its own reconnection can take many seconds, or never come.
+    """
+
+    def __init__(
+        self,
+        loop: Loop,
+        sockets: Sockets,
+        key: bytes,
+        ping: bytes,
+        received: Callable[[Channel, bytes], None],
+    ) -> None:
+        self.channel: Channel | None = None
+        self._loop, self._sockets, self._key, self._ping, self._received = loop, sockets, key, ping, received
+        self._connected_at = 0.0
+        self._attempts: dict[Address, tuple[Socket, float]] = {}
+        # Kept apart, so that forged beacons cannot push out an address that was given or has worked.
+        self._proven: list[Address] = []
+        self._given: deque[Address] = deque(maxlen=MAX_ADDRESSES)
+        self._hints: deque[Address] = deque(maxlen=MAX_HINTS)
+
+    def add(self, address: Address, *, hint: bool) -> None:
+        addresses = self._hints if hint else self._given
+        if address not in addresses:
+            addresses.append(address)
+            if not hint:
+                self._loop.tick_by(0)
+
+    def tend(self, now: float) -> None:
+        if self.channel:
+            deadline = max(self.channel.heard, self._connected_at) + SILENCE
+            if now < deadline:
+                self._loop.tick_by(deadline)
+                return
+            self.hang_up(flush=False)
+        addresses = {*self._proven, *self._given, *self._hints}
+        for address, (dealer, started) in list(self._attempts.items()):
+            if address not in addresses or now - started >= PATIENCE:
+                del self._attempts[address]
+                self._close(dealer)
+        for address in addresses - self._attempts.keys():
+            dealer = self._sockets.dealer(self._key, address)
+            self._attempts[address] = dealer, now
+            self._loop.watch(dealer, partial(self._connected, address), zmq.POLLOUT)
+
+    def hang_up(self, *, flush: bool) -> None:
+        if self.channel:
+            self._close(self.channel.socket, FLUSH_MS if flush else 0)
+            self.channel = None
+        while self._attempts:
+            self._close(self._attempts.popitem()[1][0])
+
+    def _connected(self, address: Address) -> None:
+        dealer, _ = self._attempts.pop(address)
+        self.hang_up(flush=False)
+        self._proven = [address]
+        self._connected_at = time.monotonic()
+        self.channel = Channel(dealer, address[0])
+        self._loop.watch(dealer, partial(self._read, self.channel))
+        self.channel.send(self._ping)
+
+    def _read(self, channel: Channel) -> None:
+        for (frame,) in messages(channel.socket, 1):
+            self._received(channel, frame.bytes)
+
+    def _close(self, dealer: Socket, linger: int = 0) -> None:
+        self._loop.unwatch(dealer)
+        dealer.close(linger)

@@ -1,0 +1,110 @@
+"""A background thread that owns some sockets."""
+
+import logging
+import math
+import socket
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import zmq
+
+MAX_BATCH = 64  # read from one socket before the others have their turn
+CLOSE_TIMEOUT = 2.0
+
+Action = Callable[[], object]
+Watched = zmq.Socket[bytes] | socket.socket
+
+_log = logging.getLogger(__name__)
+
+
+class Loop:
+    """Other threads may use only `call`, `waiting` and `stop`."""
+
+    def __init__(self) -> None:
+        self._poller = zmq.Poller()
+        self._handlers: dict[Any, Action] = {}
+        self._calls: deque[Action] = deque()
+        self._thread: threading.Thread | None = None
+        self._stopping = False
+        self._due = 0.0
+        self._bell, self._rope = socket.socketpair()
+        self._bell.setblocking(False)
+        self._rope.setblocking(False)
+        self.watch(self._bell, self._run_calls)
+
+    def watch(self, sock: Watched, handler: Action, event: int = zmq.POLLIN) -> None:
+        self._poller.register(_pollable(sock), event)
+        self._handlers[_pollable(sock)] = handler
+
+    def unwatch(self, sock: Watched) -> None:
+        self._poller.unregister(_pollable(sock))
+        del self._handlers[_pollable(sock)]
+
+    def tick_by(self, when: float) -> None:
+        """Bring the next tick forward to this time on the monotonic clock."""
+        self._due = min(self._due, when)
+
+    def start(self, name: str, tick: Callable[[float], None], finish: Action) -> None:
+        """`tick` runs at once, then at least every second. `finish` runs last, and closes the sockets."""
+        self._thread = threading.Thread(target=self._run, args=(tick, finish), name=name, daemon=True)
+        self._thread.start()
+
+    def call(self, action: Action) -> None:
+        if not self._stopping:
+            self._calls.append(action)
+            self._ring()
+
+    @property
+    def waiting(self) -> int:
+        return len(self._calls)
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._ring()
+        if self._thread is None:
+            self._close()
+        elif self._thread is not threading.current_thread():
+            self._thread.join(CLOSE_TIMEOUT)
+
+    def _run(self, tick: Callable[[float], None], finish: Action) -> None:
+        while not self._stopping:
+            now = time.monotonic()
+            if now >= self._due:
+                self._due = now + 1
+                guarded(tick, now)
+            for sock, _ in self._poller.poll(max(0, math.ceil((self._due - time.monotonic()) * 1000))):
+                if handler := self._handlers.get(sock):
+                    guarded(handler)
+        self._run_calls()
+        guarded(finish)
+        self._close()
+
+    def _ring(self) -> None:
+        with suppress(OSError):  # already ringing, or closed
+            self._rope.send(b"\0")
+
+    def _run_calls(self) -> None:
+        with suppress(OSError):
+            self._bell.recv(65536)
+        for _ in range(len(self._calls)):
+            guarded(self._calls.popleft())
+
+    def _close(self) -> None:
+        self._bell.close()
+        self._rope.close()
+
+
+def guarded(action: Callable[..., object], *arguments: object) -> None:
+    """One failed callback must not take the machine off the network."""
+    try:
+        action(*arguments)
+    except Exception:
+        _log.exception("error on the network thread")
+
+
+def _pollable(sock: Watched) -> Any:
+    return sock.fileno() if isinstance(sock, socket.socket) else sock

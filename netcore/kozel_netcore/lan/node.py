@@ -1,0 +1,129 @@
+"""One player's place on the network."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+import zmq
+
+from kozel_netcore.errors import LanError
+from kozel_netcore.files import reason
+from kozel_netcore.lan.beacon import Beacon, Query, write_beacon
+from kozel_netcore.lan.channels import KEY_SIZE, MAX_PAYLOAD, Socket, Sockets, curve_public
+from kozel_netcore.lan.events import Address, Event
+from kozel_netcore.lan.interfaces import Reach
+from kozel_netcore.lan.loop import Loop
+from kozel_netcore.lan.peer import PING_INTERVAL
+from kozel_netcore.lan.switchboard import Switchboard
+from kozel_netcore.lan.throttle import Bucket
+from kozel_netcore.lan.udp import Radio, Udp
+
+__all__ = ["MAX_PAYLOAD", "Node", "curve_public"]
+
+MAX_ANSWERS_A_SECOND = 100
+MAX_WAITING_SENDS = 16_384
+
+_PORT_TRIES = 20
+
+
+class Node:
+    """Encrypted links to peers, and a beacon, on one port number for both TCP and UDP.
+
+    A background thread owns every socket and calls `deliver`, which must not block. Any thread may call
+    the methods. Frames can be lost or reordered when a connection changes; the caller asks again.
+    """
+
+    def __init__(
+        self,
+        secret: bytes,
+        interface: str | None,
+        port: int = 0,
+        deliver: Callable[[Event], None] = lambda event: None,
+    ) -> None:
+        self._reach = Reach(interface)
+        sockets = Sockets(secret)
+        self.key = sockets.key
+        router, udp, self.port = _bind(sockets, self._reach, port)
+        self._beacon: bytes | None = None
+        self._answers = Bucket(MAX_ANSWERS_A_SECOND, MAX_ANSWERS_A_SECOND)
+        self._next_beat = 0.0
+        self._loop = Loop()
+        self._board = Switchboard(self._loop, self._reach, sockets, router, self.port, deliver)
+        self._radio = Radio(self._loop, self._reach, udp, self._heard)
+        self._loop.start("kozel-node", self._tick, self._finish)
+
+    def addresses(self) -> list[Address]:
+        """Where this node listens. The best one to give a friend comes first."""
+        return [(interface.address, self.port) for interface in self._reach.served()]
+
+    def dial(self, key: bytes, address: Address) -> None:
+        """Keep a connection to this key. Addresses come from peers, so one out of reach is just ignored."""
+        if len(key) == KEY_SIZE and key != self.key:
+            self._loop.call(partial(self._board.dial, key, (address[0], address[1])))
+
+    def forget(self, key: bytes) -> None:
+        """Stop dialling this key. It may still dial us."""
+        self._loop.call(partial(self._board.forget, key))
+
+    def send(self, key: bytes, data: bytes) -> None:
+        """Never blocks, and promises nothing."""
+        if len(data) > MAX_PAYLOAD:
+            raise ValueError(f"a frame holds at most {MAX_PAYLOAD} bytes")
+        if self._loop.waiting < MAX_WAITING_SENDS:
+            self._loop.call(partial(self._board.send, key, data))
+
+    def admit(self, keys: frozenset[bytes] | None) -> None:
+        """Talk only to these keys from now on, or with None to anyone."""
+        self._loop.call(partial(self._board.admit, keys))
+
+    def announce(self, beacon: Beacon | None) -> None:
+        self._loop.call(partial(self._set_beacon, None if beacon is None else write_beacon(beacon)))
+
+    def close(self) -> None:
+        self._loop.stop()
+
+    def _set_beacon(self, beacon: bytes | None) -> None:
+        if beacon and beacon != self._beacon:
+            self._radio.own.broadcast(beacon)
+        self._beacon = beacon
+
+    def _heard(self, datagram: Beacon | Query, source: Address) -> None:
+        if isinstance(datagram, Beacon):
+            self._board.hint(datagram.key, (source[0], datagram.port))
+        elif self._beacon and self._answers.take(time.monotonic()):
+            self._radio.own.send(self._beacon, source)
+
+    def _tick(self, now: float) -> None:
+        if now >= self._next_beat:
+            self._next_beat = now + PING_INTERVAL
+            self._radio.refresh()
+            self._board.ping()
+            if self._beacon:
+                self._radio.own.broadcast(self._beacon)
+        self._loop.tick_by(self._next_beat)
+        self._board.tend(now)
+
+    def _finish(self) -> None:
+        self._radio.close()
+        self._board.close()
+
+
+def _bind(sockets: Sockets, reach: Reach, port: int) -> tuple[Socket, Udp, int]:
+    failure = "no such port"
+    tries = _PORT_TRIES if port == 0 else int(0 < port < 65536)
+    for _ in range(tries):
+        router = None
+        try:
+            router = sockets.router((reach.host, port))
+            bound = int(router.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
+            return router, Udp(reach, (reach.host, bound)), bound
+        except OSError as error:
+            failure = reason(error)
+            if router is not None:
+                router.close()
+    sockets.context.destroy(linger=0)
+    raise LanError(
+        "Cannot listen on port {port}: {reason}. Choose another port, or close the program that uses it.",
+        port=port,
+        reason=failure,
+    )

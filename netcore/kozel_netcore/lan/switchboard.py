@@ -1,0 +1,207 @@
+"""Who may connect, who is heard, and where frames go. All of it runs on the loop's thread."""
+
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from kozel_netcore.lan.channels import (
+    DATA,
+    FLUSH_MS,
+    HEADER,
+    PING,
+    Channel,
+    Socket,
+    Sockets,
+    messages,
+    metadata,
+)
+from kozel_netcore.lan.dialer import SILENCE, Dialer
+from kozel_netcore.lan.events import Address, Event, LinkDown, LinkUp, Received
+from kozel_netcore.lan.interfaces import Reach
+from kozel_netcore.lan.loop import Loop, guarded
+from kozel_netcore.lan.peer import Peer
+
+MAX_STRANGERS = 32  # keys that are connected but neither dialled nor admitted by name
+
+_QUIET = 1.0
+_RETRY_SEND = 0.005
+_MAX_CALLERS = 1024
+
+
+class Switchboard:
+    def __init__(
+        self,
+        loop: Loop,
+        reach: Reach,
+        sockets: Sockets,
+        router: Socket,
+        port: int,
+        deliver: Callable[[Event], None],
+    ) -> None:
+        self._loop, self._reach, self._sockets, self._port = loop, reach, sockets, port
+        self._deliver = partial(guarded, deliver)
+        run = secrets.token_bytes(8)
+        self._ping, self._data_header = HEADER.pack(PING, port, run), HEADER.pack(DATA, port, run)
+        self._peers: dict[bytes, Peer] = {}
+        self._admitted: frozenset[bytes] | None = None
+        self._callers: set[bytes] = set()  # keys that this ROUTER has let in
+        self._last_data = 0.0
+        self._router: Socket | None = None
+        self._serve(router)
+        loop.watch(sockets.zap, self._authenticate)
+
+    def dial(self, key: bytes, address: Address) -> None:
+        if not self._dialable(address):
+            return
+        peer = self._peers.setdefault(key, Peer(key, time.monotonic()))
+        if peer.dialer is None:
+            peer.dialer = Dialer(self._loop, self._sockets, key, self._ping, partial(self._receive, peer))
+        peer.dialer.add(address, hint=False)
+
+    def hint(self, key: bytes, address: Address) -> None:
+        peer = self._peers.get(key)
+        if peer and peer.dialer and self._dialable(address):
+            peer.dialer.add(address, hint=True)
+
+    def forget(self, key: bytes) -> None:
+        peer = self._peers.get(key)
+        if peer and peer.dialer:
+            peer.dialer.hang_up(flush=True)
+            peer.dialer = None
+
+    def send(self, key: bytes, data: bytes) -> None:
+        peer = self._peers.get(key)
+        if peer and self._is_admitted(key):
+            now = self._last_data = time.monotonic()
+            peer.enqueue(self._data_header + data, now)
+            self._flush(peer, now)
+
+    def admit(self, keys: frozenset[bytes] | None) -> None:
+        self._admitted = keys
+        for peer in self._peers.values():
+            if not self._is_admitted(peer.key):
+                peer.routes.clear()
+                if peer.dialer:
+                    peer.dialer.hang_up(flush=True)
+                self._link_down(peer)
+        self._loop.tick_by(0)
+
+    def ping(self) -> None:
+        for peer in self._peers.values():
+            for channel in peer.channels():
+                channel.send(self._ping)
+
+    def tend(self, now: float) -> None:
+        for peer in list(self._peers.values()):
+            peer.routes = {route: each for route, each in peer.routes.items() if now - each.heard < SILENCE}
+            if peer.dialer and self._is_admitted(peer.key):
+                peer.dialer.tend(now)
+            self._flush(peer, now)
+            if now - peer.heard < SILENCE:
+                self._loop.tick_by(peer.heard + SILENCE)
+                continue
+            self._link_down(peer)
+            if peer.dialer is None:
+                del self._peers[peer.key]
+        self._evict(now)
+
+    def close(self) -> None:
+        deadline = time.monotonic() + FLUSH_MS / 1000
+        for peer in self._peers.values():
+            while peer.queue and peer.run and (now := time.monotonic()) < deadline:
+                time.sleep(_RETRY_SEND)
+                peer.flush(now)
+            if peer.dialer:
+                peer.dialer.hang_up(flush=True)
+        if self._router is not None:
+            self._router.close(FLUSH_MS)
+        self._sockets.context.destroy(linger=0)
+
+    def _dialable(self, address: Address) -> bool:
+        return self._reach.allows(address[0]) and 0 < address[1] < 65536
+
+    def _is_admitted(self, key: bytes) -> bool:
+        return self._admitted is None or key in self._admitted
+
+    def _let_in(self, key: bytes) -> Peer | None:
+        if not self._is_admitted(key):
+            return None
+        if key not in self._peers:
+            strangers = sum(peer.dialer is None for peer in self._peers.values())
+            if self._admitted is None and strangers >= MAX_STRANGERS:
+                return None
+            self._peers[key] = Peer(key, time.monotonic())
+        return self._peers[key]
+
+    def _authenticate(self) -> None:
+        """Answer ZeroMQ's question about a new connection. The answer stamps its frames with the key."""
+        version, request, _, host, _, mechanism, *credentials = self._sockets.zap.recv_multipart()
+        peer = None
+        if mechanism == b"CURVE" and self._reach.allows(host.decode()):
+            peer = self._let_in(credentials[0])
+        if peer and len(self._callers) < _MAX_CALLERS:
+            self._callers.add(peer.key)
+        status, user = (b"200", peer.key.hex().encode()) if peer else (b"400", b"")
+        self._sockets.zap.send_multipart([version, request, status, b"", user, b""])
+
+    def _serve(self, router: Socket) -> None:
+        self._router = router
+        self._loop.watch(router, partial(self._read, router))
+
+    def _evict(self, now: float) -> None:
+        """Close connections that are no longer admitted, on which an endless multipart could fill memory.
+
+        A ROUTER cannot close just one, so it is replaced, in a quiet moment. The admitted peers reconnect.
+        """
+        if self._router is None:
+            with suppress(OSError):  # the port is freed in the background
+                self._serve(self._sockets.router((self._reach.host, self._port)))
+        elif now - self._last_data > _QUIET and not all(map(self._is_admitted, self._callers)):
+            self._loop.unwatch(self._router)
+            self._router.close()
+            self._router = None
+            self._callers.clear()
+            for peer in self._peers.values():
+                peer.routes.clear()
+        if self._router is None:
+            self._loop.tick_by(now + 0.05)
+
+    def _read(self, router: Socket) -> None:
+        for name, frame in messages(router, 2):
+            # A route's name is the sender's own choice. Only User-Id says who he is.
+            peer = self._let_in(bytes.fromhex(metadata(frame, "User-Id")))
+            if peer is None:
+                continue
+            route = name.bytes
+            if route not in peer.routes:
+                peer.add_route(route, Channel(router, metadata(frame, "Peer-Address"), route))
+                peer.routes[route].send(self._ping)
+            self._receive(peer, peer.routes[route], frame.bytes)
+
+    def _receive(self, peer: Peer, channel: Channel, frame: bytes) -> None:
+        now = time.monotonic()
+        if len(frame) < HEADER.size or not peer.within_limits(frame, now):
+            return
+        kind, port, run = HEADER.unpack_from(frame)
+        peer.heard = channel.heard = now
+        if run != peer.run:
+            self._link_down(peer)
+            peer.run = run
+            self.hint(peer.key, (channel.host, port))
+            self._deliver(LinkUp(peer.key, (channel.host, port)))
+        if kind == DATA:
+            self._last_data = now
+            self._deliver(Received(peer.key, frame[HEADER.size :]))
+        self._flush(peer, now)
+
+    def _flush(self, peer: Peer, now: float) -> None:
+        peer.flush(now)
+        if peer.queue and peer.run:
+            self._loop.tick_by(now + _RETRY_SEND)
+
+    def _link_down(self, peer: Peer) -> None:
+        if peer.run is not None:
+            peer.run = None
+            self._deliver(LinkDown(peer.key))

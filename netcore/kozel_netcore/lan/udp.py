@@ -1,0 +1,108 @@
+"""The UDP sockets of discovery."""
+
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from kozel_netcore.errors import Malformed
+from kozel_netcore.lan.beacon import DISCOVERY_PORT, MAX_DATAGRAM, Beacon, Query, read_datagram
+from kozel_netcore.lan.events import Address
+from kozel_netcore.lan.interfaces import Reach
+from kozel_netcore.lan.loop import MAX_BATCH, Loop
+
+
+class Udp:
+    """A non-blocking socket that sends and hears only within its reach."""
+
+    def __init__(self, reach: Reach, address: Address, *, shared: bool = False) -> None:
+        self._reach = reach
+        self.socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        try:
+            self.socket.setblocking(False)
+            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
+            if shared:
+                self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+                if sys.platform != "win32" and sys.platform != "linux":
+                    self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+            self.socket.bind(address)
+        except OSError:
+            self.socket.close()
+            raise
+
+    @classmethod
+    def listener(cls, reach: Reach) -> "Udp":
+        """A socket that hears broadcasts, on the port that every instance on the machine shares."""
+        host = reach.host
+        # Elsewhere than on Windows, a socket bound to an interface's own address hears no broadcasts.
+        if reach.only is not None and sys.platform != "win32":
+            host = next((each.broadcast for each in reach.served()), host)
+        return cls(reach, (host, DISCOVERY_PORT), shared=True)
+
+    def send(self, data: bytes, address: Address) -> None:
+        if self._reach.allows(address[0]):
+            with suppress(OSError):  # one dead interface must not stop the others
+                self.socket.sendto(data, address)
+
+    def broadcast(self, data: bytes) -> None:
+        for host in {each.broadcast for each in self._reach.served() if each.network.prefixlen <= 30}:
+            self.send(data, (host, DISCOVERY_PORT))
+
+    def receive(self) -> Iterator[tuple[bytes, Address]]:
+        for _ in range(MAX_BATCH):
+            try:
+                data, source = self.socket.recvfrom(MAX_DATAGRAM + 1)
+            except BlockingIOError:
+                return
+            except OSError:  # Windows reports a long datagram, or an earlier one's bounce, this way
+                continue
+            if self._reach.allows(source[0]):
+                yield data, source
+
+    def datagrams(self) -> Iterator[tuple[Beacon | Query, Address]]:
+        for data, source in self.receive():
+            try:
+                datagram = read_datagram(data)
+            except Malformed:
+                continue
+            yield datagram, source
+
+    def close(self) -> None:
+        self.socket.close()
+
+
+class Radio:
+    """Sends from a port of its own, and hears both that port and the shared one."""
+
+    def __init__(
+        self, loop: Loop, reach: Reach, own: Udp, heard: Callable[[Beacon | Query, Address], None]
+    ) -> None:
+        self.own = own
+        self._loop, self._reach, self._heard = loop, reach, heard
+        self._listener: Udp | None = None
+        self._watch(own)
+        self._listen()
+
+    def refresh(self) -> None:
+        self._reach.refresh()
+        self._listen()
+
+    def close(self) -> None:
+        self.own.close()
+        if self._listener:
+            self._listener.close()
+
+    def _listen(self) -> None:
+        """If another program holds the shared port, do without it for now: our own port still works."""
+        if self._listener is None:
+            with suppress(OSError):
+                self._listener = Udp.listener(self._reach)
+                self._watch(self._listener)
+
+    def _watch(self, udp: Udp) -> None:
+        self._loop.watch(udp.socket, partial(self._read, udp))
+
+    def _read(self, udp: Udp) -> None:
+        for datagram, source in udp.datagrams():
+            self._heard(datagram, source)

@@ -1,0 +1,84 @@
+"""Feed spoiled bytes to every reader of netcore, and stop at the first that misbehaves.
+
+python -m tests.benchmarks.fuzz [--cases N] [--seed N]
+"""
+
+import argparse
+import random
+import time
+from contextlib import suppress
+from functools import partial
+
+from kozel_netcore.errors import BadProof, Malformed, StorageError
+from kozel_netcore.journal import read_entries
+from kozel_netcore.lan.beacon import read_datagram, write_beacon
+from kozel_netcore.wire import pack, unpack
+from tests.netcore.support import BEACON, contributions, flipped, record
+
+RECORD, _ = record(b"first", b"", bytes(range(100)))
+WRITTEN = list(read_entries(RECORD, torn_ok=False))
+
+
+def spoil(data, rng):
+    if rng.random() < 0.05:
+        return rng.randbytes(rng.choice([len(data), rng.randrange(2 * len(data))]))
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(data) + 1)
+        if at < len(data) and rng.random() < 0.6:
+            data = flipped(data, at, rng.randint(1, 255))
+        else:
+            data = data[:at] + rng.randbytes(rng.randrange(5)) + data[at + rng.randrange(5) :]
+    return data
+
+
+def check_wire(data):
+    with suppress(Malformed):
+        unpack(data, tuple[int, bytes, dict[str, list[int | None]]])
+
+
+def check_beacon(data):
+    with suppress(Malformed):
+        read_datagram(data)
+
+
+def check_record(data):
+    with suppress(StorageError):
+        entries = list(read_entries(data, torn_ok=True))
+        assert entries == WRITTEN[: len(entries)], "read an entry that was never written"
+
+
+def check_contribution(take, data):
+    with suppress(BadProof):
+        take(data)
+        raise AssertionError("accepted a spoiled contribution")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", type=int, default=20_000, help="for each reader")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    rng = random.Random(options.seed)
+    readers = {
+        "wire": (pack((7, b"proof", {"slots": [1, None, 2**40]})), check_wire),
+        "beacon": (write_beacon(BEACON), check_beacon),
+        "record": (RECORD, check_record),
+    }
+    for kind, (honest, take) in contributions().items():
+        readers[f"deck {kind}"] = honest, partial(check_contribution, take)
+    for name, (honest, check) in readers.items():
+        slowest = 0.0
+        cases = [data for _ in range(options.cases) if (data := spoil(honest, rng)) != honest]
+        for data in cases:
+            started = time.process_time()
+            try:
+                check(data)
+            except Exception as error:
+                error.add_note(f"{name}: {data.hex()}")
+                raise
+            slowest = max(slowest, time.process_time() - started)
+        print(f"{name:12} {len(cases)} cases, no failure, slowest {slowest * 1000:.1f} ms")
+
+
+if __name__ == "__main__":
+    main()

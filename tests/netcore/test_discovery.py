@@ -1,0 +1,160 @@
+import os
+import socket
+import threading
+from contextlib import closing, suppress
+
+import ifaddr
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import astuple, replace
+
+from kozel_netcore.errors import LanError, Malformed
+from kozel_netcore.lan import checks
+from kozel_netcore.lan.beacon import MAX_DATAGRAM, QUERY, Beacon, Query, Sighting, read_datagram, write_beacon
+from kozel_netcore.lan.discovery import EXPIRY, MAX_SIGHTINGS_PER_HOST, Browser, Sightings, open_udp, probe
+from kozel_netcore.lan.interfaces import Reach, interfaces, parse_address
+from kozel_netcore.lan.node import Node
+from kozel_netcore.wire import pack
+from tests.netcore.support import BEACON, mutations
+
+
+@pytest.fixture
+def laptop(monkeypatch):
+    """A made-up list of interfaces, for tests that open no socket."""
+    listed = [("lo0", "127.0.0.1", 8), ("docker0", "172.17.0.1", 16), ("wlan0", "192.168.1.5", 24)]
+    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, prefix, name)]) for name, ip, prefix in listed]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(socket, "gethostbyname", lambda name: pytest.fail(f"looked up {name}"))
+
+
+@pytest.fixture
+def table():
+    with closing(Node(os.urandom(32), "lo")) as node:
+        beacon = replace(BEACON, lobby=os.urandom(16), key=node.key, port=node.port)
+        node.announce(beacon)
+        yield node, Sighting(beacon, ("127.0.0.1", node.port))
+
+
+@pytest.fixture
+def sees():
+    """Starts a browser, and waits until it lists some sightings."""
+    changed = threading.Condition()
+
+    def notify():
+        with changed:
+            changed.notify()
+
+    def wait(*sightings):
+        with changed:
+            return changed.wait_for(lambda: set(sightings) <= set(browser.tables()), timeout=10)
+
+    with closing(Browser("lo", notify)) as browser:
+        yield wait
+
+
+def test_the_likeliest_lan_comes_first(laptop):
+    assert [each.broadcast for each in interfaces(None)] == [
+        "192.168.1.255",
+        "172.17.255.255",
+        "127.255.255.255",
+    ]
+    assert [each.name for each in interfaces("lo")] == ["lo0"]
+    with pytest.raises(LanError, match="wlan0, docker0, lo0"):
+        interfaces("eth7")
+
+
+def test_addresses_are_parsed(laptop):
+    assert parse_address("localhost:80", "lo") == ("127.0.0.1", 80)
+    assert parse_address(" 192.168.1.9:4000", "wlan0") == ("192.168.1.9", 4000)
+
+
+@pytest.mark.parametrize("text", ["", "127.0.0.1", ":80", "127.0.0.1:0", "127.0.0.1:65536", "127.0.0.1:²"])
+def test_a_bad_address_comes_with_an_example(laptop, text):
+    with pytest.raises(LanError, match="HOST:PORT"):
+        parse_address(text, "lo")
+
+
+@pytest.mark.parametrize(
+    ("host", "only"),
+    [("192.168.1.9", "lo"), ("friend.local", "lo"), ("0.0.0.0", "lo"), ("127.0.0.1", "wlan0")],
+)
+def test_an_address_outside_the_interface_is_refused(laptop, host, only):
+    assert not Reach(only).allows(host)
+    with pytest.raises(LanError, match="outside"):
+        parse_address(f"{host}:4000", only)
+
+
+def test_datagrams_are_read_back():
+    assert read_datagram(write_beacon(BEACON)) == BEACON
+    assert read_datagram(QUERY) == Query()
+
+
+def test_a_later_protocols_beacon_is_still_read():
+    later = replace(BEACON, protocol=9)
+    assert read_datagram(b"kozel!" + pack([*astuple(later), {"new": 1}])) == later
+
+
+def test_a_long_beacon_is_cut_to_fit_and_one_that_is_not_cut_is_refused():
+    long = replace(BEACON, name="я" * 200, rules=("ю" * 99,) * 99)
+    assert len(write_beacon(long)) <= MAX_DATAGRAM
+    assert read_datagram(write_beacon(long)).name == "я" * 64
+    with pytest.raises(Malformed):
+        read_datagram(b"kozel!" + pack(replace(BEACON, name="я" * 65)))
+
+
+@given(st.binary(max_size=64) | mutations(write_beacon(BEACON)))
+def test_any_datagram_is_read_or_malformed(data):
+    with suppress(Malformed):
+        assert isinstance(read_datagram(data), Beacon | Query)
+
+
+def test_a_table_is_listed_once_by_its_host_until_it_expires():
+    guest = Sighting(replace(BEACON, key=b"G" * 32, host=False), ("10.0.0.2", 1))
+    host, heard = Sighting(BEACON, ("10.0.0.1", 1)), Sightings()
+    heard.add(guest, 1)
+    heard.add(Sighting(BEACON, ("127.0.0.1", 1)), 0)
+    heard.add(host, 0)
+    for now, listed in (1, [host]), (EXPIRY, [guest]), (EXPIRY + 1, []):
+        heard.expire(now)
+        assert heard.tables() == listed
+
+
+def test_one_machine_cannot_fill_the_list():
+    heard = Sightings()
+    for i in range(2000):
+        heard.add(Sighting(replace(BEACON, lobby=i.to_bytes(16)), ("10.0.0.66", 1)), 0)
+    assert heard.add(Sighting(BEACON, ("10.0.0.1", 1)), 0)
+    assert len(heard.tables()) == MAX_SIGHTINGS_PER_HOST + 1
+
+
+def test_a_browser_sees_a_table_and_its_changes(table, sees):
+    node, sighting = table
+    assert sees(sighting)
+    fuller = replace(sighting.beacon, free=0)
+    node.announce(fuller)
+    assert sees(Sighting(fuller, sighting.address))
+
+
+def test_fifty_tables_are_all_listed_despite_junk(sees):
+    beacons = [replace(BEACON, lobby=os.urandom(16), protocol=0) for _ in range(50)]
+    with closing(open_udp(Reach("lo"))) as udp:
+        for data in [b"", b"kozel!\xc1", bytes(3000), *map(write_beacon, beacons)]:
+            udp.broadcast(data)
+    assert sees(*(Sighting(beacon, ("127.0.0.1", beacon.port)) for beacon in beacons))
+
+
+def test_a_probe_learns_the_key_or_says_what_to_check(table):
+    _, sighting = table
+    assert probe(sighting.address, "lo", 10) == sighting
+    with closing(open_udp(Reach("lo"))) as mute, pytest.raises(LanError, match="firewall"):
+        probe(mute.socket.getsockname(), "lo", 0.05)
+
+
+def test_the_doctors_checks(table):
+    assert checks.has_curve()
+    assert checks.beacon_returns(interfaces("lo")[0])
+    assert checks.reachable(table[1].address, "lo", 10)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        assert not checks.reachable(deaf.getsockname(), "lo", 1)

@@ -1,0 +1,214 @@
+"""Real sockets, on loopback."""
+
+import os
+import queue
+import socket
+from contextlib import ExitStack, closing
+
+import pytest
+import zmq
+from msgspec.structs import replace
+from zmq.utils import z85
+from zmq.utils.monitor import recv_monitor_message
+
+from kozel_netcore.errors import LanError
+from kozel_netcore.lan import switchboard
+from kozel_netcore.lan.channels import DATA, HEADER
+from kozel_netcore.lan.events import LinkDown, LinkUp, Received
+from kozel_netcore.lan.node import MAX_PAYLOAD, Node, curve_public
+from kozel_netcore.lan.peer import MAX_FRAMES_A_SECOND, MAX_QUEUED_FRAMES, Peer
+from tests.netcore.support import BEACON
+
+WAIT = 15
+PREFIX = HEADER.pack(DATA, 1, bytes(8))
+
+
+class Player(Node):
+    def __init__(self, secret, port):
+        self.secret, self.events = secret, queue.Queue()
+        super().__init__(secret, "lo", port, self.events.put)
+        self.address = self.addresses()[0]
+
+    def next(self):
+        return self.events.get(timeout=WAIT)
+
+
+@pytest.fixture
+def cleanup(caplog):
+    with ExitStack() as stack:
+        yield stack
+    assert not caplog.get_records("call")
+
+
+@pytest.fixture
+def start(cleanup):
+    return lambda secret=None, port=0: cleanup.enter_context(closing(Player(secret or os.urandom(32), port)))
+
+
+@pytest.fixture
+def pair(start):
+    """Ann has dialled Bob, and Bob has dialled nobody."""
+    ann, bob = start(), start()
+    ann.dial(bob.key, bob.address)
+    assert ann.next() == LinkUp(bob.key, bob.address)
+    assert bob.next() == LinkUp(ann.key, ann.address)
+    return ann, bob
+
+
+@pytest.fixture
+def bare(cleanup):
+    """Connects a bare DEALER to a node. Returns its key, the socket, and a wait for what befalls it."""
+
+    def connect(node):
+        context = zmq.Context()
+        dealer = context.socket(zmq.DEALER)
+        monitor = dealer.get_monitor_socket()
+        monitor.rcvtimeo = WAIT * 1000
+        public, dealer.curve_secretkey = zmq.curve_keypair()
+        dealer.curve_publickey = public
+        dealer.curve_serverkey = node.key
+        dealer.connect(f"tcp://127.0.0.1:{node.port}")
+        cleanup.callback(context.destroy, 0)
+        cleanup.callback(dealer.disable_monitor)
+
+        def befalls(event):
+            return any(recv_monitor_message(monitor)["event"] == event for _ in range(20))
+
+        return z85.decode(public), dealer, befalls
+
+    return connect
+
+
+@pytest.fixture
+def nowhere():
+    """An address of ours at which nothing listens."""
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        yield deaf.getsockname()
+
+
+def test_the_key_is_known_without_a_socket(start):
+    assert start(b"s" * 32).key == curve_public(b"s" * 32) != curve_public(b"t" * 32)
+
+
+def test_one_dialled_connection_carries_both_ways(pair):
+    for sender, receiver in pair, pair[::-1]:
+        for data in b"", bytes(MAX_PAYLOAD):
+            sender.send(receiver.key, data)
+            assert receiver.next() == Received(sender.key, data)
+
+
+def test_a_burst_sent_before_the_link_is_up_arrives_in_order(start):
+    ann, bob = start(), start()
+    ann.dial(bob.key, bob.address)
+    bob.dial(ann.key, ann.address)
+    burst = [i.to_bytes(2) for i in range(1000)]
+    for data in burst:
+        ann.send(bob.key, data)
+    assert bob.next() == LinkUp(ann.key, ann.address)
+    assert [bob.next().data for _ in burst] == burst
+
+
+def test_closing_sends_what_is_left(pair):
+    ann, bob = pair
+    ann.send(bob.key, b"bye")
+    ann.close()
+    ann.send(bob.key, b"too late")
+    assert bob.next() == Received(ann.key, b"bye")
+
+
+def test_a_peer_that_restarts_on_its_port_is_reconnected(pair, start):
+    ann, bob = pair
+    bob.close()
+    bob = start(bob.secret, bob.port)
+    assert [ann.next(), ann.next()] == [LinkDown(bob.key), LinkUp(bob.key, bob.address)]
+    ann.send(bob.key, b"again")
+    assert [bob.next(), bob.next()] == [LinkUp(ann.key, ann.address), Received(ann.key, b"again")]
+
+
+def test_a_peer_that_falls_silent_and_moves_is_found_by_its_beacon(pair, start):
+    ann, bob = pair
+    moved = start(bob.secret)
+    bob.close()
+    assert ann.next() == LinkDown(bob.key)
+    moved.announce(replace(BEACON, lobby=os.urandom(16), key=moved.key, port=moved.port))
+    assert ann.next() == LinkUp(bob.key, moved.address)
+
+
+def test_wrong_addresses_and_impostors_do_not_hide_the_right_one(start, nowhere):
+    ann, bob, impostor = start(), start(), start()
+    for address in nowhere, ("127.0.0.1", 0), impostor.address, bob.address:
+        ann.dial(bob.key, address)
+    assert ann.next() == LinkUp(bob.key, bob.address)
+    assert impostor.events.empty()
+
+
+def test_strangers_are_refused_after_admit(pair, bare):
+    ann, bob = pair
+    bob.admit(frozenset([ann.key]))
+    bob.send(ann.key, b"closed")
+    assert ann.next() == Received(bob.key, b"closed")
+    _, _, befalls = bare(bob)
+    assert befalls(zmq.EVENT_HANDSHAKE_FAILED_AUTH)
+
+
+def test_admit_ends_a_strangers_open_connection_and_keeps_a_friend(pair, bare):
+    ann, bob = pair
+    key, dealer, befalls = bare(bob)
+    dealer.send(PREFIX + b"before")
+    assert [bob.next(), bob.next()] == [LinkUp(key, ("127.0.0.1", 1)), Received(key, b"before")]
+    bob.admit(frozenset([ann.key]))
+    assert bob.next() == LinkDown(key)
+    dealer.send(PREFIX + b"after")
+    assert befalls(zmq.EVENT_DISCONNECTED)
+    bob.send(ann.key, b"still here")
+    assert next(e for e in iter(ann.next, None) if isinstance(e, Received)).data == b"still here"
+    assert Received(key, b"after") not in bob.events.queue
+
+
+def test_strangers_are_capped(pair, bare, monkeypatch):
+    monkeypatch.setattr(switchboard, "MAX_STRANGERS", 1)
+    _, _, befalls = bare(pair[1])
+    assert befalls(zmq.EVENT_HANDSHAKE_FAILED_AUTH)
+
+
+def test_multipart_and_short_frames_are_dropped(start, bare):
+    bob = start()
+    key, dealer, _ = bare(bob)
+    dealer.send_multipart([PREFIX + b"one", PREFIX + b"two"])
+    dealer.send_multipart([PREFIX] * 50)
+    dealer.send(b"\1")
+    dealer.send(PREFIX + b"whole")
+    assert [bob.next(), bob.next()] == [LinkUp(key, ("127.0.0.1", 1)), Received(key, b"whole")]
+
+
+def test_an_oversize_frame_costs_only_its_sender_the_connection(pair, bare):
+    ann, bob = pair
+    _, dealer, befalls = bare(bob)
+    dealer.send(PREFIX + bytes(MAX_PAYLOAD + 1))
+    assert befalls(zmq.EVENT_DISCONNECTED)
+    ann.send(bob.key, b"fine")
+    assert bob.next() == Received(ann.key, b"fine")
+    with pytest.raises(ValueError, match="at most"):
+        ann.send(bob.key, bytes(MAX_PAYLOAD + 1))
+
+
+def test_a_busy_port_is_refused_with_the_cure(start):
+    with pytest.raises(LanError, match="Choose another port"):
+        start(port=start().port)
+
+
+def test_a_flood_is_cut_and_the_allowance_returns():
+    peer = Peer(b"key", 0)
+    assert sum(peer.within_limits(b"x", 0) for _ in range(2 * MAX_FRAMES_A_SECOND)) == MAX_FRAMES_A_SECOND
+    assert peer.within_limits(b"x", 0.01)
+
+
+def test_the_queue_for_an_absent_peer_is_bounded_in_length_and_age():
+    peer = Peer(b"key", 0)
+    for _ in range(2 * MAX_QUEUED_FRAMES):
+        peer.enqueue(b"x", 0)
+    peer.flush(1)
+    assert len(peer.queue) == MAX_QUEUED_FRAMES
+    peer.flush(10)
+    assert not peer.queue

@@ -1,0 +1,67 @@
+"""How a plugin introduces itself: as a house rule, or as a game on a family's flow."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from .handles import Handle
+
+
+@dataclass(frozen=True)
+class Number:
+    """A rule's value is a whole number. Without a `usual` one the player must give it."""
+
+    usual: int | None
+    least: int = 1
+    most: int = 1000
+
+
+@dataclass(frozen=True)
+class About:
+    """A house rule. The name defaults to the file's and the text to the docstring, where `{value}` is filled in.
+
+    `values` lists words, the bare name's meaning first, or maps each word to its own text. `games` names the
+    games or families that may take the rule, by default all that have what it uses; `not_in` maps a game to
+    the reason why it may not. The rule `needs` and `clashes` with other rules, and `displaces` a default one.
+    It `offers` settings of its own to other rules. `moves` lists the words that it adds.
+    """
+
+    name: str = ""
+    text: str = ""
+    values: tuple[str, ...] | Mapping[str, str] | Number = ()
+    games: tuple[str, ...] = ()
+    not_in: Mapping[str, str] = field(default_factory=dict)
+    needs: tuple[str, ...] = ()
+    clashes: tuple[str, ...] = ()
+    displaces: tuple[str, ...] = ()
+    offers: tuple[Handle, ...] = ()
+    moves: tuple[str, ...] = ()
+    revision: int = 1
+
+
+@dataclass(frozen=True)
+class Family:
+    """The flow that several games share. `flow` is a plugin, and `offers` what rules may attach to."""
+
+    name: str
+    text: str
+    flow: object
+    offers: tuple[Handle, ...]
+
+
+@dataclass(frozen=True)
+class Game:
+    """A family plus house rules. `players` lists the counts, the usual one first.
+
+    `rules` are on by default, as are those in `rules_for` a count of players; `fixed` ones cannot be dropped.
+    """
+
+    family: Family
+    players: tuple[int, ...]
+    rules: tuple[str, ...] = ()
+    rules_for: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    fixed: tuple[str, ...] = ()
+    name: str = ""
+    text: str = ""
+    offers: tuple[Handle, ...] = ()
+    moves: tuple[str, ...] = ()
+    revision: int = 1

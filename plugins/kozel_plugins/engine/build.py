@@ -1,0 +1,152 @@
+"""Calls a table's plugins, once, and builds their declarations into a rule set."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from .about import Game
+from .catalog import Catalog
+from .duties import Duty, Veto
+from .errors import BadMix, KozelError, RuleError, Text
+from .handles import Handle, Listing, Question, Setting
+from .hooks import new_manager
+from .mix import Mix, clash, cure, house_rules, misfit
+from .moves import Verb
+from .offers import Offer
+from .ranking import Beats, Ranking, Resists
+from .rules import Rules
+from .scoring import Bonus, Factor, Observer, Price
+from .settings import BREAKABLE, COMMON, RANK_ORDER
+
+T = TypeVar("T")
+_FAMILY, _GAME = "the family", "the game"  # no plugin's name has a space
+
+
+def build_rules(catalog: Catalog, mix: Mix) -> Rules:
+    """The rule set of a mix. BadMix says why it cannot be played, and RuleError which plugin failed."""
+    builder = _Builder(catalog, mix)
+    try:
+        return builder.build()
+    except KozelError:
+        raise
+    except (Exception, SystemExit) as error:
+        files = [builder.game.file, *(chosen.plugin.file for chosen in builder.house)]
+        raise RuleError.of(error, files) from error
+
+
+class _Builder:
+    def __init__(self, catalog: Catalog, mix: Mix) -> None:
+        self.game = catalog.game(mix.game)
+        about = self.game.about
+        assert isinstance(about, Game)
+        self.mix = mix = replace(mix, players=about.players[0] if mix.players is None else mix.players)
+        if mix.players not in about.players:
+            counts = ", ".join(map(str, sorted(about.players)))
+            raise BadMix(
+                Text(
+                    "{game} is not for {players} players; choose from {counts}",
+                    game=mix.game,
+                    players=mix.players,
+                    counts=counts,
+                )
+            )
+        self.house = house_rules(catalog, mix, about)
+        self.values: dict[str, object] = {_FAMILY: None, _GAME: None}
+        self.values |= {chosen.plugin.name: chosen.value for chosen in self.house}
+        self.offered: list[Handle] = [*COMMON, *about.family.offers, *about.offers]
+        self.offered += [handle for chosen in self.house for handle in chosen.about.offers]
+        self.owners: dict[object, str] = {}
+        self.manager = new_manager()
+        self.manager.register(about.family.flow, _FAMILY)
+        self.manager.register(self.game.hooks, _GAME)
+        for chosen in self.house:
+            self.manager.register(chosen.plugin.hooks, chosen.plugin.name)
+        self.manager.check_pending()
+
+    def build(self) -> Rules:
+        values: dict[Any, Any] = {}
+        self._gather("kozel_settings", values)
+        rules = Rules(self.mix, self.game, self.house, values)
+        for author, reason in self._answers("kozel_objection", rules=rules):
+            raise misfit(self.mix, author, reason) if self._is_house(author) else self._unplayable(reason)
+        rules.rankings = tuple(self._ranking(rules, suit) for suit in range(4))
+        self._gather("kozel_steps", values, rules=rules)
+        self._bind_verbs(rules)
+        self._bind_scoring(rules)
+        return rules
+
+    def _answers(self, hook: str, **arguments: object) -> Iterator[tuple[str, Any]]:
+        """Each plugin's answer with its author, in an order that no flag can change."""
+        plugins = dict(self.manager.list_name_plugin())
+        for author, value in self.values.items():
+            others = [plugin for name, plugin in plugins.items() if name != author]
+            given = {"value": value, **arguments}
+            for answer in self.manager.subset_hook_caller(hook, others)(**given):
+                yield author, answer
+
+    def _declared(self, hook: str, kinds: tuple[type[T], ...], **arguments: object) -> Iterator[tuple[str, T]]:
+        for author, items in self._answers(hook, **arguments):
+            for item in items if isinstance(items, Iterable) else [None]:
+                if not isinstance(item, kinds):
+                    raise _wrong_answer(author, hook, " or ".join(kind.__name__ for kind in kinds))
+                if isinstance(question := getattr(item, "question", None), Question):
+                    self._require(author, question)
+                yield author, item
+
+    def _gather(self, hook: str, values: dict[Any, Any], **arguments: object) -> None:
+        for author, pair in self._declared(hook, (tuple,), **arguments):
+            if len(pair) != 2 or not isinstance(pair[0], Setting | Listing):
+                raise _wrong_answer(author, hook, "SETTING.to(value) or MOMENT.add(step)")
+            handle, value = pair
+            self._require(author, handle)
+            if isinstance(handle, Listing):
+                values[handle] = (*values.get(handle, ()), value)
+            else:
+                self._claim(author, handle)
+                values[handle] = value
+
+    def _ranking(self, rules: Rules, suit: int) -> Ranking:
+        changes: list[Any] = [c for _, c in self._declared("kozel_ranking", (Beats, Resists), trump=suit)]
+        return Ranking(suit, rules.pack, rules[RANK_ORDER], rules.top_cards, changes)
+
+    def _bind_verbs(self, rules: Rules) -> None:
+        verbs = [verb for _, verb in self._declared("kozel_moves", (Verb,), rules=rules)]
+        duties = [duty for _, duty in self._declared("kozel_duties", (Duty,), rules=rules)]
+        vetoes = [veto for _, veto in self._declared("kozel_vetoes", (Veto,), rules=rules)]
+        verbs.sort(key=lambda verb: verb.fallback)
+        rules.offer = {verb: Offer(verb, duties, vetoes, rules[BREAKABLE]) for verb in verbs}
+        rules.offers = {}
+        for verb, offer in rules.offer.items():
+            rules.offers[verb.question] = (*rules.offers.get(verb.question, ()), offer)
+
+    def _bind_scoring(self, rules: Rules) -> None:
+        declared = list(self._declared("kozel_scoring", (Bonus, Price, Factor, Observer), rules=rules))
+        rules.prices = {}
+        for author, item in declared:
+            if isinstance(item, Price):
+                self._claim(author, item.kind)
+                rules.prices[item.kind] = item
+        rules.bonuses = tuple(item for _, item in declared if isinstance(item, Bonus))
+        rules.factors = tuple(item for _, item in declared if isinstance(item, Factor))
+        rules.observers = tuple(item for _, item in declared if isinstance(item, Observer))
+
+    def _is_house(self, author: str) -> bool:
+        return author not in (_FAMILY, _GAME)
+
+    def _require(self, author: str, handle: Handle) -> None:
+        if self._is_house(author) and not any(handle is offered for offered in self.offered):
+            raise misfit(self.mix, author, Text("the game lacks {what}", what=Text(handle.name)))
+
+    def _claim(self, author: str, what: object) -> None:
+        """A house rule overrules the game, and clashes with another house rule."""
+        if self._is_house(author) and (owner := self.owners.setdefault(what, author)) != author:
+            raise clash(self.mix, author, owner)
+
+    def _unplayable(self, reason: str) -> BadMix:
+        cures = [cure(self.mix, chosen.plugin.name) for chosen in self.house if str(chosen) in self.mix.added]
+        advice = cures[0] if len(cures) == 1 else Text("change the house rules")
+        return BadMix(Text("{reason}; seat fewer players, or {cure}", reason=reason, cure=advice))
+
+
+def _wrong_answer(author: str, hook: str, kinds: str) -> RuleError:
+    return RuleError(Text("{name}: {hook} must return a list of {kinds}", name=author, hook=hook, kinds=kinds))

@@ -1,0 +1,277 @@
+"""One deal as a state machine over slots, the positions of the shuffled pack."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, TypeVar
+
+from .cards import ALL, points
+from .errors import HiddenCard, RuleError, Text
+from .handles import Action, Memo
+from .moves import Ask, Move
+from .offers import Offer
+from .scoring import IMPOSSIBLE, Outcome, Standing
+from .settings import START
+
+if TYPE_CHECKING:
+    from .rules import Rules
+
+T = TypeVar("T")
+Step: TypeAlias = "Ask | Action"
+_MOST_STEPS = range(100_000)
+
+
+class Play(NamedTuple):
+    """What one seat put into a trick. `cards` is 0 if they lie face down."""
+
+    seat: int
+    slots: int
+    cards: int
+
+
+class Trick(NamedTuple):
+    winner: int
+    plays: tuple[Play, ...]
+
+
+class Deal:
+    """What rules read and change. Seats and sides count from 0.
+
+    Hands, tricks and the stock hold slots, whose faces a rule learns only through `cards`. The two
+    subclasses differ in who answers for the faces: `OpenDeal` knows them, and `BlindDeal` has to ask.
+    """
+
+    __slots__ = (
+        *("ask", "best", "dealt", "hands", "leader", "memos", "outcome", "pack", "pending", "ranking"),
+        *("restarts", "rules", "standing", "stock", "taken", "trick", "tricks", "turned"),
+    )
+
+    def __init__(self, rules: Rules, standing: Standing, stock: Sequence[int]) -> None:
+        self.rules = rules
+        self.standing = standing
+        self.memos: dict[Memo[Any], Any] = dict(standing.memos)
+        self.pack = self.stock = tuple(stock)
+        self.hands = [0] * rules.players
+        self.dealt: tuple[int, ...] = ()
+        self.taken = [0] * len(rules.sides)
+        self.ranking = rules.rankings[0]
+        self.turned: int | None = None
+        self.leader = self.left(standing.dealer)
+        self.trick: tuple[Play, ...] = ()
+        self.best = Play(0, 0, 0)
+        self.tricks: tuple[Trick, ...] = ()
+        self.restarts = 0
+        self.ask: Ask | None = None
+        self.outcome: Outcome | None = None
+        self.pending: tuple[Step, ...] = rules[START]
+
+    @property
+    def dealer(self) -> int:
+        return self.standing.dealer
+
+    @property
+    def number(self) -> int:
+        return self.standing.number
+
+    @property
+    def sides(self) -> range:
+        return self.rules.sides
+
+    @property
+    def trumps(self) -> int:
+        return self.ranking.trumps
+
+    @property
+    def played_out(self) -> bool:
+        return not (self.stock or self.trick or any(self.hands))
+
+    @property
+    def ender(self) -> int:
+        """The seat named by the outcome of a deal that has ended."""
+        assert self.outcome is not None and self.outcome.seat is not None
+        return self.outcome.seat
+
+    def left(self, seat: int) -> int:
+        return (seat + 1) % self.rules.players
+
+    def partner(self, seat: int) -> int:
+        return (seat + 2) % self.rules.players
+
+    def side(self, seat: int) -> int:
+        return self.rules.side_of[seat]
+
+    def round_from(self, seat: int) -> tuple[int, ...]:
+        return self.rules.rounds[seat]
+
+    def __getitem__(self, memo: Memo[T]) -> T:
+        return self.memos.get(memo, memo.initial)  # type: ignore[no-any-return]
+
+    def __setitem__(self, memo: Memo[T], value: T) -> None:
+        self.memos[memo] = value
+
+    def points(self) -> list[int]:
+        """Each side's card points, with bonuses."""
+        totals = [points(self.cards(slots)) for slots in self.taken]
+        for bonus in self.rules.bonuses:
+            totals = [total + bonus.award(self, side) for side, total in enumerate(totals)]
+        return totals
+
+    def swept(self, side: int) -> bool:
+        """Whether this side has taken every trick."""
+        return not any(slots for other, slots in enumerate(self.taken) if other != side)
+
+    def cards(self, slots: int) -> int:
+        """The faces of slots. Until the deal is scored, only of those that have been shown to all."""
+        if slots:
+            raise HiddenCard
+        return 0
+
+    def breached(self, side: int) -> bool:
+        """Whether a side has broken a breakable duty. For scoring only."""
+        raise HiddenCard
+
+    def show(self, slots: int, seat: int | None = None) -> None:
+        """Show slots to one seat, or to all. Their faces can be read from the next step on."""
+        raise NotImplementedError
+
+    def reshuffle(self, slots: int, until: int = ALL) -> None:
+        """Shuffle these slots into a new stock. `until` says which cards the rule hopes to turn up."""
+        raise NotImplementedError
+
+    def then(self, *steps: Step) -> None:
+        """Take these steps, in order, before any that are already pending."""
+        self.pending = steps + self.pending
+
+    def instead(self, *steps: Step) -> None:
+        """Take these steps in place of all that are pending."""
+        self.pending = steps
+
+    def end(self, kind: str, seat: int | None = None, data: int = 0) -> None:
+        self.outcome = self.outcome or Outcome(kind, seat, data)
+
+    def set_trumps(self, suit: int) -> None:
+        self.ranking = self.rules.rankings[suit]
+
+    def give(self, slots: int, seat: int) -> None:
+        """Put slots that no hand holds into a seat's hand."""
+        self.hands[seat] |= slots
+        self.show(slots, seat)
+
+    def draw(self, seat: int, *, bottom: bool = False) -> int:
+        """Draw one card and return its slot, as a set. An empty stock means that somebody has lied."""
+        if not self.stock:
+            self.end(IMPOSSIBLE)
+            return 0
+        slot, self.stock = (self.stock[-1], self.stock[:-1]) if bottom else (self.stock[0], self.stock[1:])
+        self.give(1 << slot, seat)
+        return 1 << slot
+
+    def fill(self, first: int, size: int) -> None:
+        """Deal one card at a time round the table until the hands hold `size` or the stock is gone."""
+        seats, hands = self.rules.rounds[first], self.hands
+        drawn = self.stock[: (size - hands[first].bit_count()) * len(seats)]
+        self.stock = self.stock[len(drawn) :]
+        for place, seat in enumerate(seats):
+            slots = 0
+            for slot in drawn[place :: len(seats)]:
+                slots |= 1 << slot
+            self.give(slots, seat)
+
+    def deal_hands(self) -> None:
+        self.fill(self.left(self.dealer), self.rules.hand)
+        self.dealt = tuple(self.hands)
+
+    def hand_over(self, slots: int, giver: int, taker: int) -> None:
+        self.hands[giver] &= ~slots
+        self.give(slots, taker)
+
+    def lay(self, seat: int, slots: int, cards: int) -> None:
+        """Put slots into the trick, face down if `cards` is 0. A lead, or what beats the best, is the best."""
+        play = tuple.__new__(Play, (seat, slots, cards))
+        self.hands[seat] &= ~slots
+        if not self.trick or (cards and self.best.cards and self.ranking.beats(cards, self.best.cards)):
+            self.best = play
+        self.trick += (play,)
+
+    def take_trick(self) -> None:
+        """The seat with the best cards takes the trick and is due to lead."""
+        self.leader = winner = self.best.seat
+        slots = 0
+        for play in self.trick:
+            slots |= play.slots
+        self.taken[self.rules.side_of[winner]] |= slots
+        self.tricks += (tuple.__new__(Trick, (winner, self.trick)),)
+        self.trick = ()
+
+    def gather_tricks(self) -> int:
+        """Take back every trick, so that points start from nothing. Returns their slots."""
+        slots = sum(self.taken)
+        self.taken, self.tricks = [0] * len(self.taken), ()
+        self.restarts += 1
+        return slots
+
+    def moves(self, hand: int, offers: Iterable[Offer] | None = None) -> tuple[Move, ...]:
+        """The legal answers to the current question for a seat that holds these cards."""
+        ask = self.ask
+        assert ask is not None
+        found: tuple[Move, ...] = ()
+        for offer in offers or self.rules.offers[ask.question]:
+            pool = ALL
+            for demand in offer.demands:
+                condition = demand(self, ask)
+                if condition is not None:
+                    pool &= condition.pool(hand)
+            if pool:
+                moves = offer.moves(hand & pool, ask)
+                for refuse in offer.vetoes:
+                    moves = tuple([move for move in moves if not refuse(self, ask, move)])
+                found += moves
+        return found
+
+    def advance(self, waiting: Sequence[object] = ()) -> None:
+        """Take steps until a seat is asked, the deal ends, or something is `waiting` for an answer."""
+        self.ask = None
+        for _ in _MOST_STEPS:
+            if waiting or self.outcome:
+                return
+            if not self.pending:
+                break
+            step, self.pending = self.pending[0], self.pending[1:]
+            if type(step) is Ask:
+                self.ask = step
+                return
+            step(self)  # type: ignore[operator]
+        raise RuleError(Text("the rules neither ask for a move nor end the deal"))
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.rules, twin.standing, twin.ranking = self.rules, self.standing, self.ranking
+        twin.stock, twin.dealt, twin.turned = self.stock, self.dealt, self.turned
+        twin.leader, twin.trick, twin.best = self.leader, self.trick, self.best
+        twin.tricks, twin.restarts, twin.pending = self.tricks, self.restarts, self.pending
+        twin.ask, twin.outcome, twin.pack = self.ask, self.outcome, self.pack
+        twin.hands, twin.taken, twin.memos = self.hands.copy(), self.taken.copy(), self.memos.copy()
+        return twin
+
+
+@dataclass(frozen=True)
+class HandOver:
+    """A step that moves slots from one hand to another. Only the taker sees them."""
+
+    slots: int
+    giver: int
+    taker: int
+
+    def __call__(self, deal: Deal) -> None:
+        deal.hand_over(self.slots, self.giver, self.taker)
+
+
+def ask_round(question: str, first: Callable[[Deal], int] | None = None) -> Action:
+    """A step that asks every seat in turn, from the dealer's left unless `first` names another."""
+
+    def step(deal: Deal) -> None:
+        seats = deal.round_from(first(deal) if first else deal.left(deal.dealer))
+        deal.then(*[Ask(seat, question) for seat in seats])
+
+    return step

@@ -1,0 +1,90 @@
+"""Conditions on a hand. One declaration gives the legal moves, the refusal, the audit and a bot's facts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+from .cards import ALL
+
+if TYPE_CHECKING:
+    from .deal import Deal
+    from .moves import Ask, Move
+
+
+@dataclass(frozen=True, slots=True)
+class MustPlay:
+    """A hand that holds any of `cards`, and none of `unless`, must use them or those in `also`."""
+
+    cards: int
+    reason: str
+    also: int = 0
+    unless: int = 0
+
+    def pool(self, hand: int) -> int:
+        return self.cards | self.also if hand & self.cards and not hand & self.unless else ALL
+
+
+@dataclass(frozen=True, slots=True)
+class Only:
+    """The move may use only these cards, whatever the hand holds."""
+
+    cards: int
+    reason: str
+
+    def pool(self, hand: int) -> int:
+        return self.cards
+
+
+@dataclass(frozen=True, slots=True)
+class Holds:
+    """The hand holds one of these numbers of `cards`: `(0,)` is none, `(1,)` exactly one."""
+
+    cards: int
+    counts: tuple[int, ...]
+    reason: str
+
+    def pool(self, hand: int) -> int:
+        return ALL if (hand & self.cards).bit_count() in self.counts else 0
+
+
+@dataclass(frozen=True, slots=True)
+class HandIs:
+    """The hand passes a test. Bots learn less from this than from the other conditions."""
+
+    test: Callable[[int], object]
+    reason: str
+
+    def pool(self, hand: int) -> int:
+        return ALL if self.test(hand) else 0
+
+
+def never(reason: str) -> Only:
+    """The move cannot be made now, with any hand."""
+    return Only(0, reason)
+
+
+Condition: TypeAlias = MustPlay | Only | Holds | HandIs
+"""`pool(hand)` is the set of cards that the move may use; an empty pool forbids the move."""
+
+Demand: TypeAlias = "Callable[[Deal, Ask], Condition | None]"
+
+
+@dataclass(frozen=True)
+class Duty:
+    """Binds every answer to `question` that starts with `word`. A name lets a table make it breakable."""
+
+    question: str
+    word: str
+    demand: Demand
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Veto:
+    """Refuses single moves for a reason that all can see: `refuse` returns the reason, or None."""
+
+    question: str
+    word: str
+    refuse: Callable[[Deal, Ask, Move], str | None]

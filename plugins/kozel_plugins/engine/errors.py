@@ -1,0 +1,74 @@
+"""Sentences that can be translated later, and the errors that carry them."""
+
+import traceback
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from typing import Self
+
+
+class Text(str):
+    """An English sentence that remembers its template, so that a client can say it in another language."""
+
+    template: str
+    values: dict[str, object]
+
+    def __new__(cls, template: str, /, **values: object) -> Self:
+        text = super().__new__(cls, template.format_map(values) if values else template)
+        text.template, text.values = template, values
+        return text
+
+
+def suggest(message: str, word: str, known: Iterable[str], otherwise: str) -> Text:
+    """A complaint about a name, ending in the nearest known name or else in a general cure."""
+    near = get_close_matches(word, sorted(known), n=1)
+    cure = Text("did you mean {name}?", name=near[0]) if near else otherwise
+    return Text("{problem}; {cure}", problem=message, cure=cure)
+
+
+class KozelError(Exception):
+    """A fault whose text tells a player the cause and the cure."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.text = text
+
+    def at(self, line: int) -> Self:
+        """The same error, placed in a file."""
+        self.text = Text("line {line}: {problem}", line=line, problem=self.text)
+        self.args = (self.text,)
+        return self
+
+
+class BadInput(KozelError):
+    """A card, move, file or name that cannot be read."""
+
+
+class BadMix(BadInput):
+    """House rules that cannot be played together."""
+
+
+class IllegalMove(KozelError):
+    """A move that can be read and that the rules forbid."""
+
+
+class HiddenCard(KozelError):
+    """A rule looked at a card that has not been shown to all."""
+
+    def __init__(self) -> None:
+        super().__init__(Text("a rule reads a card that has not been shown to all"))
+
+
+class RuleError(KozelError):
+    """A plugin failed. Nobody at the table is to blame."""
+
+    @classmethod
+    def of(cls, error: BaseException, files: Collection[str]) -> Self:
+        """Name the last line of a plugin's file that ran, or else the line that raised."""
+        if isinstance(error, SyntaxError):
+            file, line, cause = error.filename, error.lineno, error.msg
+        else:
+            frames = traceback.extract_tb(error.__traceback__)
+            frame = next((frame for frame in reversed(frames) if frame.filename in files), frames[-1])
+            file, line = frame.filename, frame.lineno
+            cause = error.text if isinstance(error, KozelError) else f"{type(error).__name__}: {error}"
+        return cls(Text("{file}, line {line}: {cause}", file=file, line=line or 1, cause=cause))

@@ -1,0 +1,81 @@
+"""Every hook that a plugin may implement. They run once, as a table opens, and return declarations.
+
+An implementation takes only the arguments that it wants: `value` is what the player chose for this rule, and
+`rules` the table with its settings made.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import pluggy
+
+if TYPE_CHECKING:
+    from .about import About, Game
+    from .deal import Step
+    from .duties import Duty, Veto
+    from .handles import Listing, Setting
+    from .moves import Verb
+    from .ranking import Beats, Resists
+    from .rules import Rules
+    from .scoring import Bonus, Factor, Observer, Price
+
+PROJECT = "kozel"
+hookimpl = pluggy.HookimplMarker(PROJECT)
+hookspec = pluggy.HookspecMarker(PROJECT)
+
+Declarations: TypeAlias = Iterable[object]
+"""What a hook returns, for a plugin that has type annotations."""
+
+
+class Hooks:
+    @hookspec
+    def kozel_about(self) -> About | Game:
+        """The name, text and values of a rule, or the description of a game."""
+        raise NotImplementedError
+
+    @hookspec
+    def kozel_settings(self, value: Any) -> Iterable[tuple[Setting[Any] | Listing[Any], Any]]:
+        """`SETTING.to(...)` and `LISTING.add(...)`."""
+        raise NotImplementedError
+
+    @hookspec
+    def kozel_objection(self, value: Any, rules: Rules) -> str | None:
+        """Why this table cannot be played, or None."""
+
+    @hookspec
+    def kozel_ranking(self, value: Any, trump: int) -> Iterable[Beats | Resists]:
+        """Changes to what beats what under this trump suit."""
+        raise NotImplementedError
+
+    @hookspec
+    def kozel_steps(self, value: Any, rules: Rules) -> Iterable[tuple[Listing[Step], Step]]:
+        """Steps, each with the moment at which it is taken."""
+        raise NotImplementedError
+
+    @hookspec
+    def kozel_moves(self, value: Any, rules: Rules) -> Iterable[Verb]:
+        """Answers to the family's questions or to the rule's own."""
+        raise NotImplementedError
+
+    @hookspec
+    def kozel_duties(self, value: Any, rules: Rules) -> Iterable[Duty]:
+        """Conditions on the hand of a seat that makes some move."""
+        raise NotImplementedError
+
+    @hookspec
+    def kozel_vetoes(self, value: Any, rules: Rules) -> Iterable[Veto]:
+        """Refusals of single moves, for reasons that all can see."""
+        raise NotImplementedError
+
+    @hookspec
+    def kozel_scoring(self, value: Any, rules: Rules) -> Iterable[Bonus | Price | Factor | Observer]:
+        """The rule's part in each stage of scoring."""
+        raise NotImplementedError
+
+
+def new_manager() -> pluggy.PluginManager:
+    manager = pluggy.PluginManager(PROJECT)
+    manager.add_hookspecs(Hooks)
+    return manager

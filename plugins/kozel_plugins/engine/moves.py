@@ -1,0 +1,105 @@
+"""Questions to a seat, the verbs that answer them, and moves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from .cards import card_name, members
+from .duties import Condition, Demand
+
+if TYPE_CHECKING:
+    from .deal import Deal
+
+
+@dataclass(frozen=True, eq=False)
+class Alike:
+    """The cards of a move must all lie in one of these sets."""
+
+    groups: tuple[int, ...]
+    reason: str
+
+
+class Ask(NamedTuple):
+    """A step that waits for one seat. `count` is how many cards it must use; 0 leaves that to the seat."""
+
+    seat: int
+    question: str
+    count: int = 1  # type: ignore[assignment]  # hides tuple.count, which nobody wants of an Ask
+    alike: Alike | None = None
+    data: int = 0
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The cards that a verb takes. A `count` of None takes as many as the question asks for."""
+
+    count: int | None
+    hidden: bool = False
+    ordered: bool = False
+    whole_hand: bool = False
+
+    @property
+    def named(self) -> bool:
+        """Whether the player names cards."""
+        return self.count != 0
+
+    @property
+    def shown(self) -> bool:
+        return self.whole_hand or (self.named and not self.hidden)
+
+
+NO_CARDS = Shape(0)
+WHOLE_HAND = Shape(0, whole_hand=True)
+
+
+def face_up(count: int | None = None) -> Shape:
+    return Shape(count)
+
+
+def unseen(count: int | None = None, *, ordered: bool = False) -> Shape:
+    return Shape(count, hidden=True, ordered=ordered)
+
+
+Effect: TypeAlias = "Callable[[Deal, Ask, Move], object]"
+
+
+@dataclass(frozen=True, eq=False)
+class Verb:
+    """One way to answer a question. Of two verbs that a player would type alike, a `fallback` yields."""
+
+    question: str
+    word: str
+    shape: Shape
+    effect: Effect
+    duties: tuple[Condition | Demand, ...] = ()
+    fallback: bool = False
+
+    @property
+    def plays(self) -> bool:
+        """Whether this is playing cards, which is never done for a player unasked."""
+        return self.word in ("play", "fold")
+
+
+def passing(question: str, *duties: Condition | Demand) -> Verb:
+    """The answer `pass`, which does nothing."""
+    return Verb(question, "pass", NO_CARDS, lambda deal, ask, move: None, duties)
+
+
+class Move(NamedTuple):
+    """A verb and its cards. A rule may read `cards` only of a move that is shown; `slots` it may always move."""
+
+    verb: Verb
+    cards: int = 0
+    slots: int = 0
+    order: tuple[int, ...] = ()
+
+    @property
+    def hidden(self) -> int:
+        """The slots of a move that nobody else sees."""
+        return self.slots if self.verb.shape.hidden else 0
+
+    def __str__(self) -> str:
+        named = (self.order or members(self.cards)) if self.verb.shape.named else ()
+        return " ".join([self.verb.word, *map(card_name, named)])

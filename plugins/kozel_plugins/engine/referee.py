@@ -1,0 +1,221 @@
+"""Judges written deals."""
+
+import re
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from .build import build_rules
+from .cards import card_names, mask_of
+from .catalog import Catalog
+from .deal import Deal
+from .errors import BadInput, IllegalMove, KozelError, Text
+from .match import Booking, annul, book, charge, first_standing
+from .mix import Mix
+from .notation import distinct, find_move, parse_move
+from .open_deal import OpenDeal
+from .rules import Rules
+from .scoring import Standing
+from .settings import SCOREBOOK, TARGET
+from .written import Cards, MoveLine, WrittenDeal, WrittenMatch, read_match
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The last deal of a text, and its booking if it is over."""
+
+    deal: Deal
+    booking: Booking | None
+
+    @property
+    def standing(self) -> Standing:
+        return self.booking.standing if self.booking else self.deal.standing
+
+    def summary(self) -> dict[str, object]:
+        ask = None if self.booking else self.deal.ask
+        return {
+            "over": self.booking is not None,
+            "tricks": [trick.winner + 1 for trick in self.deal.tricks],
+            "points": self.deal.points(),
+            "score": list(self.standing.score),
+            "match_over": self.standing.over,
+            "turn": ask.seat + 1 if ask else None,
+            "legal": [str(move) for move in distinct(self.deal.moves(self.deal.hands[ask.seat]))] if ask else [],
+        }
+
+
+def referee(catalog: Catalog, text: str, add: Sequence[str] = (), drop: Sequence[str] = ()) -> Judgement:
+    """Raises IllegalMove or BadInput, each with its line. `add` and `drop` overrule the text's own rules."""
+    match = read_match(text)
+    rules = _rules(catalog, match, add, drop)
+    words = {*rules.words, *(word for plugin in catalog.plugins.values() for word in plugin.about.moves)}
+    words |= {"pass"}
+    with rules.blaming_plugins():
+        judgement = _judge(rules, _standing(rules, match), match.deals[0], words)
+        for written in match.deals[1:]:
+            if not (written.has_play or written.ruling) and written is match.deals[-1]:
+                break
+            if judgement.booking is None:
+                raise IllegalMove(Text("the deal before this line is not over")).at(written.line)
+            if judgement.standing.over:
+                raise IllegalMove(Text("the match is over")).at(written.line)
+            judgement = _judge(rules, judgement.standing, written, words)
+    return judgement
+
+
+def _rules(catalog: Catalog, match: WrittenMatch, add: Sequence[str], drop: Sequence[str]) -> Rules:
+    headers = match.headers
+    added, dropped = ((headers[name].text,) if name in headers else () for name in ("with", "without"))
+    (players,) = _numbers(match, "players", 1, range(100)) or (len(match.deals[0].hands) or None,)
+    line = headers["game"].line
+    try:
+        catalog.game(headers["game"].text)
+        line = next((headers[name].line for name in ("with", "without", "players") if name in headers), line)
+        return build_rules(catalog, Mix(headers["game"].text, players, added, dropped).changed(catalog, add, drop))
+    except BadInput as error:
+        raise error.at(line) from None
+
+
+def _numbers(match: WrittenMatch, name: str, count: int, allowed: range) -> tuple[int, ...]:
+    if name not in match.headers:
+        return ()
+    line, text = match.headers[name]
+    numbers = tuple(int(word) if re.fullmatch("[0-9]{1,9}", word) else -1 for word in re.split("[ ,;:]+", text))
+    if len(numbers) != count or not all(number in allowed for number in numbers):
+        raise BadInput(
+            Text(
+                "{name}: takes {count} whole number(s) from {least} to {most}",
+                name=name,
+                count=count,
+                least=allowed[0],
+                most=allowed[-1],
+            )
+        ).at(line)
+    return numbers
+
+
+def _standing(rules: Rules, match: WrittenMatch) -> Standing:
+    (dealer,) = _numbers(match, "dealer", 1, range(1, rules.players + 1)) or (rules.players,)
+    (number,) = _numbers(match, "deal", 1, range(1, 10_000)) or (1,)
+    standing = first_standing(rules, dealer - 1)
+    score = _numbers(match, "score", len(rules.sides), range(10_000)) or standing.score
+    if rules[SCOREBOOK].ends(score, rules[TARGET]):
+        raise BadInput(Text("at this score the match is over; lower it")).at(match.headers["score"].line)
+    return replace(standing, number=number, score=score)
+
+
+def _pack(rules: Rules, dealer: int, written: WrittenDeal) -> list[int]:
+    """The order of the pack that deals these hands."""
+    parts = [written.pack] if written.pack else [*written.hands.values(), *filter(None, [written.stock])]
+    seen = 0
+    for part in parts:
+        cards = mask_of(part.cards)
+        if cards & seen:
+            raise BadInput(Text("{cards}: dealt twice; keep one", cards=card_names(cards & seen))).at(part.line)
+        if strange := cards & ~rules.pack:
+            raise BadInput(Text("{cards}: not in this game's pack", cards=card_names(strange))).at(part.line)
+        seen |= cards
+    line = parts[-1].line if parts else written.line
+    if not written.pack and sorted(written.hands) != list(range(rules.players)):
+        raise BadInput(Text("write the lines hand 1: to hand {players}:", players=rules.players)).at(line)
+    for hand in written.hands.values():
+        if len(hand.cards) != rules.hand:
+            problem = Text("the number of cards must be {due}, not {size}", due=rules.hand, size=len(hand.cards))
+            raise BadInput(problem).at(hand.line)
+    if seen != rules.pack:
+        raise BadInput(Text("{cards}: missing; write the whole pack", cards=card_names(rules.pack & ~seen))).at(line)
+    if written.pack:
+        return list(written.pack.cards)
+    hands = [written.hands[seat].cards for seat in rules.rounds[(dealer + 1) % rules.players]]
+    return [card for turn in zip(*hands, strict=True) for card in turn] + list(
+        written.stock.cards if written.stock else ()
+    )
+
+
+def _judge(rules: Rules, standing: Standing, written: WrittenDeal, words: set[str]) -> Judgement:
+    if written.ruling is None:
+        return _Judge(rules, standing, written, words).judge()
+    line, seat, cost = written.ruling
+    if seat is None:
+        return Judgement(Deal(rules, standing, ()), annul(standing))
+    _check_seat(rules, seat, line)
+    return Judgement(Deal(rules, standing, ()), charge(rules, standing, rules.side_of[seat], cost, Text("a forfeit")))
+
+
+def _check_seat(rules: Rules, seat: int, line: int) -> None:
+    if seat not in range(rules.players):
+        raise BadInput(Text("the seats are 1 to {players}", players=rules.players)).at(line)
+
+
+class _Judge:
+    """Plays one written deal."""
+
+    def __init__(self, rules: Rules, standing: Standing, written: WrittenDeal, words: set[str]) -> None:
+        self.words = words
+        self.script = deque(written.script)
+        self.line = written.stock.line if written.stock else written.line
+        self.stock = list(written.stock.cards if written.stock else ())
+        self.deal = OpenDeal(rules, standing, _pack(rules, standing.dealer, written), self._reshuffle)
+
+    def judge(self) -> Judgement:
+        while self.script:
+            entry = self.script[0]
+            self.line = entry.line
+            if isinstance(entry, MoveLine):
+                self._play(entry)
+            elif not self._supply():
+                raise IllegalMove(Text("no reshuffle is due here")).at(entry.line)
+        while self._supply():
+            pass
+        return Judgement(self.deal, book(self.deal) if self.deal.outcome else None)
+
+    def _play(self, entry: MoveLine) -> None:
+        """A line answers the earliest question that it legally can."""
+        deal = self.deal
+        _check_seat(deal.rules, entry.seat, entry.line)
+        try:
+            typed = parse_move(entry.text, self.words)
+        except KozelError as error:
+            raise error.at(entry.line) from None
+        broken = None
+        while True:
+            ask = deal.ask
+            if ask is None:
+                reason: str = Text("the deal is over")
+            elif ask.seat != entry.seat:
+                reason = Text("it is the turn of seat {seat}", seat=ask.seat + 1)
+            else:
+                try:
+                    move = find_move(deal, deal.hands[ask.seat], typed)
+                    break
+                except IllegalMove as error:
+                    reason = error.text
+                    if any(offer.verb.word == typed.word for offer in deal.rules.offers[ask.question]):
+                        broken = reason
+            if not self._supply():
+                raise IllegalMove(Text("{move}: {reason}", move=str(typed), reason=broken or reason)).at(entry.line)
+        self.script.popleft()
+        deal.apply(move)
+
+    def _supply(self) -> bool:
+        """Make a move that needs no line, if there is one."""
+        legal = distinct(self.deal.legal())
+        free = [move for move in legal if move.verb.word == "pass" or (len(legal) == 1 and not move.verb.plays)]
+        if free:
+            self.deal.apply(free[0])
+        return bool(free)
+
+    def _reshuffle(self, cards: int, until: int) -> list[int]:
+        entry = self.script[0] if self.script else None
+        if isinstance(entry, Cards):
+            if mask_of(entry.cards) != cards:
+                raise BadInput(Text("the new stock must hold exactly: {cards}", cards=card_names(cards))).at(entry.line)
+            self.script.popleft()
+            self.stock = list(entry.cards)
+        elif not cards & until and mask_of(self.stock) == cards:
+            # No shuffle can help, so none is written; the rule finds that out by seeing every card go round.
+            self.stock = self.stock[1:] + self.stock[:1]
+        else:
+            problem = Text("the cards are reshuffled here; write the new order on a stock: line")
+            raise BadInput(problem).at(entry.line if entry else self.line)
+        return self.stock

@@ -1,0 +1,91 @@
+"""The rule set of one table: what its plugins declared, ready to play."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from .cards import SUITS, card_of, members, pack_for
+from .errors import BadInput, IllegalMove, RuleError
+from .handles import Derived, Listing, Setting
+from .settings import BREAKABLE, COURT, COURT_ORDER, HAND, PACK, PARTS, TEAMS, TOP_TRUMP
+
+if TYPE_CHECKING:
+    from .catalog import Plugin
+    from .mix import Chosen, Mix
+    from .moves import Verb
+    from .offers import Offer
+    from .ranking import Ranking
+    from .scoring import Bonus, Factor, Observer, Price
+
+T = TypeVar("T")
+ENGINE_REVISION = 1
+
+
+class Rules:
+    """Read a setting, listing or derived value with `rules[HANDLE]`. Only `build_rules` fills one in."""
+
+    rankings: tuple[Ranking, ...]
+    offers: dict[str, tuple[Offer, ...]]
+    offer: dict[Verb, Offer]
+    prices: dict[str, Price]
+    bonuses: tuple[Bonus, ...]
+    factors: tuple[Factor, ...]
+    observers: tuple[Observer, ...]
+
+    def __init__(self, mix: Mix, game: Plugin, house: tuple[Chosen, ...], values: dict[Any, Any]) -> None:
+        assert mix.players is not None
+        self.mix, self.game, self.house, self.values = mix, game, house, values
+        self.players = players = mix.players
+        self.pack = pack_for(self[PACK], players)
+        self.hand = self[HAND] or self.pack.bit_count() // players // self[PARTS]
+        self.sides = range(2 if self[TEAMS] else players)
+        self.side_of = tuple(seat % len(self.sides) for seat in range(players))
+        self.rounds = tuple(tuple((first + n) % players for n in range(players)) for first in range(players))
+        self.lenient = bool(self[BREAKABLE])
+
+    @overload
+    def __getitem__(self, handle: Setting[T] | Derived[T]) -> T: ...
+    @overload
+    def __getitem__(self, handle: Listing[T]) -> tuple[T, ...]: ...
+    def __getitem__(self, handle: Setting[Any] | Listing[Any] | Derived[Any]) -> Any:
+        try:
+            return self.values[handle]
+        except KeyError:
+            if isinstance(handle, Derived):
+                return self.values.setdefault(handle, handle.compute(self))
+            return handle.default if isinstance(handle, Setting) else ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The house rules that are on, as they are typed."""
+        return tuple(map(str, self.house))
+
+    @property
+    def plugins(self) -> tuple[Plugin, ...]:
+        return (self.game, *(chosen.plugin for chosen in self.house))
+
+    @property
+    def top_cards(self) -> list[int]:
+        """The cards above the trump suit, from the highest."""
+        suit = self[TOP_TRUMP]
+        top = [] if suit is None else members(self.pack & SUITS[suit])[:1]
+        return top + [card_of(rank, suit) for rank in self[COURT] for suit in self[COURT_ORDER]]
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(verb.word for verb in self.offer))
+
+    def has(self, name: str) -> bool:
+        return any(chosen.plugin.name == name for chosen in self.house)
+
+    @contextmanager
+    def blaming_plugins(self) -> Iterator[None]:
+        """Turn whatever a rule raises into a RuleError that names its file and line."""
+        try:
+            yield
+        except (RuleError, IllegalMove, BadInput):
+            raise
+        except (Exception, SystemExit) as error:
+            raise RuleError.of(error, [plugin.file for plugin in self.plugins]) from error

@@ -1,0 +1,39 @@
+"""The settings that every game has."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from .handles import Listing, Moment, Setting
+from .scoring import PENALTIES, Result
+
+if TYPE_CHECKING:
+    from .deal import Deal
+
+START = Moment("the start of a deal")
+
+PACK = Setting("the pack", 36)
+HAND = Setting[int | None]("the size of a hand", None)
+"""None deals out the pack, in as many `PARTS`."""
+PARTS = Setting("the parts in which the pack is dealt", 1)
+TEAMS = Setting("teams", False)
+RANK_ORDER = Setting[tuple[int, ...]]("the order of ranks", tuple(range(9)))
+TOP_TRUMP = Setting[int | None]("the highest trump", None)
+"""A suit, whose lowest card in the pack is above all other trumps."""
+COURT = Setting[tuple[int, ...]]("the ranks that are always trumps", ())
+COURT_ORDER = Setting[tuple[int, ...]]("the order of suits in the court", (0, 1, 2, 3))
+BREAKABLE = Listing[str]("the duties that may be broken")
+
+TARGET = Setting("the score that ends the match", 12)
+SCOREBOOK = Setting("the way of keeping score", PENALTIES)
+AMEND = Setting[Callable[["Deal", Result], Result] | None]("the last word on a deal's price", None)
+NEXT_DEALER = Setting[Callable[["Deal", Result], int]]("who deals next", lambda deal, _: deal.left(deal.dealer))
+
+OPEN_COUNT = Setting("whether points are shown during play", True)
+SIXES = Setting("whether the score is kept on the sixes", False)
+
+COMMON = (
+    *(START, PACK, HAND, PARTS, TEAMS, RANK_ORDER, TOP_TRUMP, COURT, COURT_ORDER, BREAKABLE),
+    *(TARGET, SCOREBOOK, AMEND, NEXT_DEALER, OPEN_COUNT, SIXES),
+)

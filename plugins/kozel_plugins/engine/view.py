@@ -1,0 +1,73 @@
+"""What one seat may know. Screens and bots get this and nothing else."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from .blind_deal import Act, BlindDeal
+from .cards import card_name, mask_of, members, points
+from .moves import Move
+from .notation import Typed, distinct, find_move
+from .rules import Rules
+
+
+@dataclass(frozen=True)
+class View:
+    """The spectator's deal, and the faces of the slots that this seat has been shown."""
+
+    deal: BlindDeal
+    seat: int
+    faces: Mapping[int, int]
+
+    @property
+    def rules(self) -> Rules:
+        return self.deal.rules
+
+    @cached_property
+    def hand(self) -> int:
+        return self.known(self.deal.hands[self.seat])
+
+    @cached_property
+    def legal(self) -> tuple[Move, ...]:
+        """This seat's moves; none unless it is asked."""
+        ask = self.deal.ask
+        return distinct(self.deal.moves(self.hand)) if ask and ask.seat == self.seat else ()
+
+    def known(self, slots: int) -> int:
+        """The cards in these slots that this seat has seen."""
+        return mask_of(self.faces[slot] for slot in members(slots) if slot in self.faces)
+
+    def counted(self, side: int) -> int:
+        """The card points that this seat has seen go into a side's tricks."""
+        return points(self.known(self.deal.taken[side]))
+
+    def find(self, typed: Typed) -> Move:
+        return find_move(self.deal, self.hand, typed)
+
+    def breach(self, move: Move) -> str | None:
+        """The duty that a legal move would break, at a table that lets it be broken."""
+        assert self.deal.ask is not None
+        return self.rules.offer[move.verb].breach(self.deal, self.deal.ask, move, self.hand)
+
+    def describe(self, act: Act) -> str:
+        """A move as it is typed, with ?? for each card that this seat may not see."""
+        return describe(act, self.faces if act.verb.shape.shown or act.ask.seat == self.seat else {})
+
+
+def view_of(deal: BlindDeal, seat: int, faces: Mapping[int, int]) -> View:
+    """The one place where secrets are filtered: `faces` may hold those of any seat."""
+    mine = {slot: faces[slot] for slot in members(deal.seen[seat]) if slot in faces}
+    return View(deal.copy(), seat, deal.faces | mine)
+
+
+def describe(act: Act, faces: Mapping[int, int]) -> str:
+    cards = [faces.get(slot, -1) for slot in act.slots] if act.verb.shape.named else []
+    cards = cards if act.verb.shape.ordered else sorted(cards)
+    return " ".join([act.verb.word, *("??" if card < 0 else card_name(card) for card in cards)])
+
+
+def slots_for(move: Move, hand: int, faces: Mapping[int, int]) -> tuple[int, ...]:
+    """The slots of a hand that hold a move's cards. Unless order matters they are sorted, and tell nothing."""
+    slot_of = {faces[slot]: slot for slot in members(hand)}
+    slots = [slot_of[card] for card in move.order or members(move.cards)]
+    return tuple(slots if move.order else sorted(slots))

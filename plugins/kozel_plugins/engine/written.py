@@ -1,0 +1,166 @@
+"""Written deals: reading them from text, and writing a played deal down."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .blind_deal import Act, BlindDeal, Shuffle
+from .cards import card_name, mask_of
+from .errors import BadInput, KozelError, Text, suggest
+from .mix import Mix
+from .notation import normalise, parse_cards
+from .view import describe
+
+HEADERS = ("game", "with", "without", "players", "dealer", "deal", "score")
+_LABEL = re.compile(r"([a-z]+) ?([0-9]{1,3})? ?:(.*)")
+_RULING = re.compile(r"annulled|([0-9]{1,3}) forfeits ([0-9]{1,4})")
+_MOVE = re.compile(r"([0-9]{1,3}) ?[.:)]? ?(.+)")
+
+
+class Header(NamedTuple):
+    line: int
+    text: str
+
+
+class Cards(NamedTuple):
+    line: int
+    cards: tuple[int, ...]
+
+
+class MoveLine(NamedTuple):
+    line: int
+    seat: int
+    text: str
+
+
+class Ruling(NamedTuple):
+    """A deal that the table settled without playing it out: a seat's forfeit, or annulled by vote."""
+
+    line: int
+    seat: int | None = None
+    cost: int = 0
+
+
+@dataclass
+class WrittenDeal:
+    line: int
+    hands: dict[int, Cards] = field(default_factory=dict)
+    stock: Cards | None = None
+    pack: Cards | None = None
+    script: list[MoveLine | Cards] = field(default_factory=list)
+    ruling: Ruling | None = None
+
+    @property
+    def has_play(self) -> bool:
+        return bool(self.hands or self.pack or self.script)
+
+
+@dataclass
+class WrittenMatch:
+    headers: dict[str, Header] = field(default_factory=dict)
+    deals: list[WrittenDeal] = field(default_factory=lambda: [WrittenDeal(1)])
+
+
+def read_match(text: str) -> WrittenMatch:
+    match = WrittenMatch()
+    for number, raw in enumerate(text.split("\n"), 1):
+        if line := normalise(raw.partition("#")[0]):
+            try:
+                _read_line(match, number, line)
+            except KozelError as error:
+                raise error.at(number) from None
+    if "game" not in match.headers:
+        raise BadInput(Text("the text names no game; begin it with a line such as game: kozel"))
+    return match
+
+
+def _read_line(match: WrittenMatch, number: int, line: str) -> None:
+    deal = match.deals[-1]
+    if line.rstrip(":") == "next":
+        match.deals.append(WrittenDeal(number))
+    elif deal.ruling or ((ruling := _RULING.fullmatch(line)) and deal.has_play):
+        raise BadInput(Text("a forfeit or annulment stands alone; put a line next between two deals"))
+    elif ruling:
+        deal.ruling = Ruling(number, int(ruling[1]) - 1, int(ruling[2])) if ruling[1] else Ruling(number)
+    elif move := _MOVE.fullmatch(line):
+        deal.script.append(MoveLine(number, int(move[1]) - 1, move[2]))
+    elif (label := _LABEL.fullmatch(line)) is None:
+        raise BadInput(Text("this is no header, hand or move; write a move as a seat and its cards: 1 play 7H"))
+    elif label[1] in HEADERS and not label[2]:
+        _read_header(match, label[1], Header(number, label[3].strip()))
+    elif label[1] in ("hand", "stock", "pack") and bool(label[2]) == (label[1] == "hand"):
+        _read_cards(deal, label[1], int(label[2] or 0) - 1, Cards(number, parse_cards(label[3])))
+    else:
+        known = (*HEADERS, "hand 1", "stock", "pack")
+        cure = Text("the headers are: {names}", names=", ".join(known))
+        raise BadInput(suggest(Text("{word} is not a header", word=label[1]), label[1], known, cure))
+
+
+def _read_header(match: WrittenMatch, name: str, header: Header) -> None:
+    if len(match.deals) > 1 or match.deals[0].script:
+        raise BadInput(Text("{name}: belongs before the first move; move it up", name=name))
+    if name in match.headers and name in ("with", "without"):
+        header = Header(header.line, f"{match.headers[name].text} {header.text}")
+    elif name in match.headers:
+        raise BadInput(Text("{name}: is given twice; keep one", name=name))
+    match.headers[name] = header
+
+
+def _read_cards(deal: WrittenDeal, name: str, seat: int, cards: Cards) -> None:
+    if name == "stock" and (deal.stock or deal.pack or deal.script):
+        deal.script.append(cards)
+    elif deal.script:
+        raise BadInput(Text("the cards come before the moves; put a line next between two deals"))
+    elif name == "stock":
+        deal.stock = cards
+    elif deal.pack or seat in deal.hands or (name == "pack" and (deal.hands or deal.stock)):
+        raise BadInput(Text("these cards are given twice; write each hand once, or else one pack:"))
+    elif name == "pack":
+        deal.pack = cards
+    else:
+        deal.hands[seat] = cards
+
+
+def write_headers(mix: Mix, dealer: int) -> list[str]:
+    rules = [f"{name}: {' '.join(rules)}" for name, rules in (("with", mix.added), ("without", mix.dropped)) if rules]
+    return [f"game: {mix.game}", *rules, f"players: {mix.players}", f"dealer: {dealer + 1}"]
+
+
+def write_deal(blind: BlindDeal, faces: Mapping[int, int]) -> list[str]:
+    """The lines of a deal whose every slot is known."""
+
+    def cards(slots: range | tuple[int, ...]) -> str:
+        return " ".join(card_name(faces[slot]) for slot in slots)
+
+    rules = blind.rules
+    size, dealt = rules.pack.bit_count(), rules.hand * rules.players
+    first = blind.left(blind.dealer)
+    hands = [range((seat - first) % rules.players, dealt, rules.players) for seat in range(rules.players)]
+    if blind.dealt == tuple(map(mask_of, hands)):
+        lines = [f"hand {seat + 1}: {cards(hand)}" for seat, hand in enumerate(hands)]
+        lines += [f"stock: {cards(range(dealt, size))}"] * (dealt < size)
+    else:
+        lines = [f"pack: {cards(range(size))}"]
+    script: list[tuple[str, Act | None]] = []
+    for event in blind.history:
+        if isinstance(event, Shuffle) and event.seat is None:
+            script.append((f"stock: {cards(event.new)}", None))
+        elif isinstance(event, Act):
+            script.append((f"{event.ask.seat + 1} {describe(event, faces)}", event))
+    return lines + _without_needless_passes(script)
+
+
+def _without_needless_passes(script: list[tuple[str, Act | None]]) -> list[str]:
+    """A run of passes is kept only if the next line, by answering an earlier question, could take its place."""
+    lines: list[str] = []
+    passes: list[tuple[str, Act]] = []
+    for line, act in script:
+        if act and act.verb.word == "pass":
+            passes.append((line, act))
+            continue
+        if act and any(passed.ask[:2] == act.ask[:2] for _, passed in passes):
+            lines += [text for text, _ in passes]
+        passes.clear()
+        lines.append(line)
+    return lines

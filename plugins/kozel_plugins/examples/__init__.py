@@ -1,0 +1,1 @@
+"""Drop-in files to copy. No table loads them from here."""

@@ -1,0 +1,165 @@
+"""The Bura family: leads of several cards, answered card for card, and drawing from a stock."""
+
+from kozel_plugins import (
+    COUNTED,
+    START,
+    SUITS,
+    Alike,
+    Ask,
+    Deal,
+    Declarations,
+    Derived,
+    Family,
+    Memo,
+    Moment,
+    Move,
+    Question,
+    Result,
+    Rules,
+    Setting,
+    Text,
+    Verb,
+    face_up,
+    hookimpl,
+)
+
+from .combinations import (
+    COMBINATION,
+    COMBINATIONS,
+    STANDING,
+    STOP,
+    Combination,
+    declarable,
+    settle_declaration,
+    stop_verbs,
+    winning_combination,
+)
+from .stock import TRUMP_TURNED, draw_up, needs_a_stock, turn_trump
+
+__all__ = [
+    "BURA_FAMILY",
+    "CLAIM",
+    "CLAIMING",
+    "COMBINATION",
+    "COMBINATIONS",
+    "DEALT",
+    "FALSE_CLAIM_COST",
+    "LEAD",
+    "LEAD_GROUPS",
+    "PLAYED_OUT",
+    "RACE",
+    "REPLY",
+    "STOP",
+    "TRICK_TAKEN",
+    "TRUMP_CHANGED",
+    "TRUMP_TURNED",
+    "Combination",
+    "declarable",
+    "free_lead",
+    "lay",
+    "turn_trump",
+    "winner_deals",
+    "winning_combination",
+]
+
+LEAD = Question("lead")
+"""Its `count` is 0 for a free lead, and otherwise the number of cards to which the leader is bound."""
+REPLY = Question("reply")
+
+DEALT = Moment("dealt hands and a turned trump")
+TRICK_TAKEN = Moment("the end of a trick, before drawing")
+PLAYED_OUT = Moment("the end of the last trick")
+
+LEAD_GROUPS = Setting[tuple[int, ...]]("the cards that may be led together", SUITS)
+TRUMP_CHANGED = Memo("trump-changed", False)
+
+# Only a game with claims offers these.
+CLAIMING = Question("claiming")
+CLAIM = "claim"
+RACE = Setting("claims", 31)
+FALSE_CLAIM_COST = Setting("false claims", 2)
+
+
+@Derived
+def _questions(rules: Rules) -> tuple[list[tuple[Ask, ...]], list[Ask], list[list[tuple[Ask, ...]]]]:
+    """By leader: the round of Stop, the free lead, and the replies to each number of cards."""
+    one_suit = Alike(rules[LEAD_GROUPS], Text("a lead must be of one suit"))
+    stops = [tuple(Ask(seat, STOP) for seat in (*seats[1:], seats[0])) for seats in rules.rounds]
+    leads = [Ask(seat, LEAD, 0, one_suit) for seat in range(rules.players)]
+    counts = range(rules.hand + 1)
+    replies = [[tuple(Ask(seat, REPLY, n) for seat in seats[1:]) for n in counts] for seats in rules.rounds]
+    return stops, leads, replies
+
+
+def free_lead(deal: Deal) -> Ask:
+    """The question to a leader who is bound to nothing."""
+    return deal.rules[_questions][1][deal.leader]
+
+
+def lay(deal: Deal, ask: Ask, move: Move) -> None:
+    """The effect of a reply, face up or face down."""
+    deal.lay(ask.seat, move.slots, 0 if move.verb.shape.hidden else move.cards)
+
+
+def winner_deals(deal: Deal, result: Result) -> int:
+    """For `NEXT_DEALER`: whoever won the deal, or else the same dealer."""
+    if not result.decided or result.bluffer is not None:
+        return deal.dealer
+    if deal.outcome and deal.outcome.seat is not None:
+        return deal.outcome.seat
+    return result.winners[0] if len(result.winners) == 1 else deal.dealer
+
+
+def _next_trick(deal: Deal) -> None:
+    held = deal.hands[deal.leader].bit_count()
+    if not held:
+        deal.then(*deal.rules[PLAYED_OUT], lambda deal: deal.end(COUNTED))
+    elif held == deal.rules.hand and deal.rules[COMBINATIONS]:
+        deal.then(*deal.rules[_questions][0][deal.leader], _ask_for_lead)
+    else:
+        _ask_for_lead(deal)
+
+
+def _ask_for_lead(deal: Deal) -> None:
+    if deal[STANDING] is None:
+        deal.then(free_lead(deal))
+    else:
+        settle_declaration(deal)
+        deal.then(Ask(deal.leader, LEAD, deal.rules.hand))
+
+
+def _lead(deal: Deal, ask: Ask, move: Move) -> None:
+    deal.lay(ask.seat, move.slots, move.cards)
+    replies = deal.rules[_questions][2][ask.seat][move.slots.bit_count()]
+    deal.then(*replies, Deal.take_trick, *deal.rules[TRICK_TAKEN], draw_up, _next_trick)
+
+
+class _Flow:
+    @hookimpl
+    def kozel_objection(self, rules: Rules) -> str | None:
+        return needs_a_stock(rules)
+
+    @hookimpl
+    def kozel_steps(self) -> Declarations:
+        steps = (Deal.deal_hands, turn_trump, lambda deal: deal.then(*deal.rules[DEALT]), _next_trick)
+        return [START.add(step) for step in steps]
+
+    @hookimpl
+    def kozel_moves(self, rules: Rules) -> Declarations:
+        plays = [Verb(LEAD, "play", face_up(), _lead), Verb(REPLY, "play", face_up(), lay)]
+        return plays + stop_verbs(rules)
+
+
+BURA_FAMILY = Family(
+    "bura-family",
+    Text(
+        "A card is turned up for trumps; it lies under the stock and is drawn last. The leader plays one or "
+        "more cards of one suit, and each other seat as many, any it likes. A reply is the best so far if each "
+        "of its cards beats one of the best: a higher card of the suit, or a trump on a plain card. The best "
+        "cards take the trick†, and all draw back to a full hand, the winner first. Before every lead† a seat "
+        "whose whole hand is one of the table's combinations may declare it. A declaration must outrank the one "
+        "that stands, though the leader's need only be of the same kind."
+    ),
+    _Flow(),
+    (LEAD, REPLY, STOP, DEALT, TRUMP_TURNED, TRICK_TAKEN, PLAYED_OUT, LEAD_GROUPS, COMBINATIONS),
+)

@@ -1,0 +1,215 @@
+"""The Kozel family: four players in pairs, the whole pack dealt, one card each to a trick."""
+
+from collections.abc import Callable
+
+from kozel_plugins import (
+    COUNTED,
+    COURT,
+    IMPOSSIBLE,
+    JACK,
+    NO_CARDS,
+    PACK,
+    QUEEN,
+    START,
+    Ask,
+    Condition,
+    Deal,
+    Declarations,
+    Derived,
+    Duty,
+    Family,
+    Holds,
+    Moment,
+    Move,
+    MustPlay,
+    Only,
+    Price,
+    Question,
+    Result,
+    Rules,
+    Setting,
+    Step,
+    Text,
+    Verb,
+    ask_round,
+    card_names,
+    face_up,
+    hookimpl,
+    leaders,
+    lost,
+    passing,
+)
+
+__all__ = [
+    "BEFORE_DEALING",
+    "CARD_PLAYED",
+    "DEALT",
+    "EGGS",
+    "EXCHANGES",
+    "FIRST_LEAD",
+    "FOLLOW",
+    "FOLLOWING_SUIT",
+    "FREE_TRUMP",
+    "KOZEL_FAMILY",
+    "LEAD",
+    "REDEALING",
+    "SAVE",
+    "SWEEP",
+    "find_holder",
+    "holder_verbs",
+    "led_suit",
+    "next_trick",
+]
+
+LEAD = Question("lead")
+FOLLOW = Question("follow")
+REDEALING = Question("redealing")
+FOLLOWING_SUIT = "following suit"
+"""The name of that duty."""
+
+BEFORE_DEALING = Moment("the time before dealing")
+DEALT = Moment("dealt hands")
+EXCHANGES = Moment("exchanges before play")
+FIRST_LEAD = Moment("the choice of the first leader")
+CARD_PLAYED = Moment("a card played to a trick of single cards")
+
+SAVE = Setting("a save", 0)
+FREE_TRUMP = Setting("following suit", False)
+SWEEP = Setting[Callable[[Deal, int], Result | None]]("a price for a sweep", lambda deal, side: None)
+"""Given the side with most points, a result that replaces the ordinary one."""
+
+EGGS = Result("tied", Text("60-60: eggs"), tied=(0, 1))
+
+
+def led_suit(deal: Deal) -> int:
+    """The cards that follow the lead."""
+    return deal.ranking.suits[deal.trick[0].cards.bit_length() - 1]
+
+
+def next_trick(deal: Deal) -> None:
+    """A step that plays tricks, from `deal.leader`, until the hands are empty."""
+    if deal.hands[deal.leader]:
+        deal.then(deal.rules[_leads][deal.leader])
+    else:
+        deal.end(COUNTED)
+
+
+def find_holder(deal: Deal, question: str, card: int) -> None:
+    """Ask round the table until the holder of a card, given as a set, shows it. See `holder_verbs`."""
+    deal.then(Ask(deal.left(deal.dealer), question, data=card))
+
+
+def holder_verbs(question: str, found: Callable[[Deal, int], object]) -> list[Verb]:
+    """The answers to `find_holder`; `found(deal, seat)` is told who it is."""
+
+    def shows(deal: Deal, ask: Ask) -> Condition:
+        return Only(ask.data, Text("only {card} is asked for", card=card_names(ask.data)))
+
+    def lacks(deal: Deal, ask: Ask) -> Condition:
+        return Holds(ask.data, (0,), Text("whoever holds {card} must show it", card=card_names(ask.data)))
+
+    def ask_next(deal: Deal, ask: Ask, move: Move) -> None:
+        if ask.seat == deal.dealer:
+            deal.end(IMPOSSIBLE)
+        deal.then(ask._replace(seat=deal.left(ask.seat)))
+
+    return [
+        Verb(question, "show", face_up(1), lambda deal, ask, move: found(deal, ask.seat), (shows,)),
+        Verb(question, "pass", NO_CARDS, ask_next, (lacks,)),
+    ]
+
+
+@Derived
+def _leads(rules: Rules) -> list[Ask]:
+    return [Ask(seat, LEAD) for seat in range(rules.players)]
+
+
+def _count(deal: Deal) -> Result:
+    points, save = deal.points(), deal.rules[SAVE]
+    if len(ahead := leaders(points)) > 1:
+        return EGGS
+    if sweep := deal.rules[SWEEP](deal, ahead[0]):
+        return sweep
+    side = 1 - ahead[0]
+    if points[side] < save:
+        return lost(deal, side, 4, Text("{points} points, under {save}: 4", points=points[side], save=save))
+    return lost(deal, side, 2, Text("{points} points: {cost}", points=points[side], cost=2))
+
+
+class _Flow:
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [COURT.to((QUEEN, JACK)), PACK.to(32)]
+
+    @hookimpl
+    def kozel_steps(self) -> Declarations:
+        def start(deal: Deal) -> None:
+            rules = deal.rules
+            redeals = [ask_round(REDEALING)] * (len(rules.offers[REDEALING]) > 1)
+            before_play = (*rules[DEALT], *redeals, *rules[EXCHANGES], *rules[FIRST_LEAD])
+            deal.then(*rules[BEFORE_DEALING], Deal.deal_hands, *before_play, next_trick)
+
+        return [START.add(start)]
+
+    @hookimpl
+    def kozel_moves(self, rules: Rules) -> Declarations:
+        follows = [tuple(Ask(seat, FOLLOW) for seat in seats[1:]) for seats in rules.rounds]
+
+        def follow(deal: Deal, ask: Ask, move: Move) -> None:
+            deal.lay(ask.seat, move.slots, move.cards)
+            deal.then(*played)
+
+        def lead(deal: Deal, ask: Ask, move: Move) -> None:
+            deal.lay(ask.seat, move.slots, move.cards)
+            deal.then(*played, *follows[ask.seat], Deal.take_trick, next_trick)
+
+        played: tuple[Step, ...] = rules[CARD_PLAYED]
+        return [
+            Verb(LEAD, "play", face_up(1), lead),
+            Verb(FOLLOW, "play", face_up(1), follow),
+            passing(REDEALING),
+        ]
+
+    @hookimpl
+    def kozel_duties(self, rules: Rules) -> Declarations:
+        reasons = (
+            Text("a seat that has the led suit must follow it"),
+            Text("a trump was led, and a seat that has one must play one"),
+        )
+        by_lead = [
+            [MustPlay(suit, reasons[suit == r.trumps], also=r.trumps * rules[FREE_TRUMP]) for suit in r.suits]
+            for r in rules.rankings
+        ]
+
+        def follows_suit(deal: Deal, ask: Ask) -> Condition:
+            return by_lead[deal.ranking.suit][deal.trick[0].cards.bit_length() - 1]
+
+        return [Duty(FOLLOW, "play", follows_suit, FOLLOWING_SUIT)]
+
+    @hookimpl
+    def kozel_scoring(self) -> Declarations:
+        return [Price(COUNTED, _count)]
+
+
+KOZEL_FAMILY = Family(
+    "kozel-family",
+    Text(
+        "Four play in two pairs, and the whole pack is dealt. Each plays one card to a trick and follows the led "
+        "suit if he can, the trumps being one suit; if not he plays anything†. The highest trump wins, or else "
+        "the highest card of the led suit. A queen or jack that is a trump does not belong to its printed suit."
+    ),
+    _Flow(),
+    (
+        LEAD,
+        FOLLOW,
+        REDEALING,
+        BEFORE_DEALING,
+        DEALT,
+        EXCHANGES,
+        FIRST_LEAD,
+        CARD_PLAYED,
+        SAVE,
+        FREE_TRUMP,
+        SWEEP,
+    ),
+)

@@ -1,0 +1,126 @@
+"""Bura, the race to 31, and its five-card cousin."""
+
+from dataclasses import replace
+
+from kozel_plugins import (
+    COUNTED,
+    HAND,
+    NEXT_DEALER,
+    NO_CARDS,
+    OPEN_COUNT,
+    Ask,
+    Deal,
+    Declarations,
+    Game,
+    Move,
+    Price,
+    Result,
+    Text,
+    Verb,
+    ask_round,
+    hookimpl,
+    leaders,
+    lost,
+    passing,
+    won,
+)
+from kozel_plugins.families.bura import (
+    BURA_FAMILY,
+    CLAIM,
+    CLAIMING,
+    COMBINATION,
+    FALSE_CLAIM_COST,
+    LEAD,
+    PLAYED_OUT,
+    RACE,
+    REPLY,
+    winner_deals,
+    winning_combination,
+)
+
+
+def combination_price(cost: int | None = None) -> Price:
+    """A winning combination costs every other side `cost`, or else the combination's own."""
+
+    def judge(deal: Deal) -> Result:
+        combination = winning_combination(deal)
+        due = cost or combination.cost
+        why = Text("{combination}: {cost}", combination=combination.name, cost=due)
+        return won(deal, deal.side(deal.ender), due, why)
+
+    return Price(COMBINATION, judge)
+
+
+def _claim(deal: Deal, ask: Ask, move: Move) -> None:
+    deal.end(CLAIM, ask.seat)
+
+
+def _judge_claim(deal: Deal) -> Result:
+    seat, side = deal.ender, deal.side(deal.ender)
+    points, cost = deal.points()[side], deal.rules[FALSE_CLAIM_COST]
+    if points >= deal.rules[RACE]:
+        return won(deal, side, 2, Text("a claim with {points} points: 2", points=points))
+    why = Text("a false claim with {points} points: {cost}", points=points, cost=cost)
+    return replace(lost(deal, side, cost, why), bluffer=seat)
+
+
+class Bura:
+    """A race to 31, counted in the head. A seat that is due to play cards† may claim instead, which ends the
+    deal†. With enough points in its side's tricks it wins and every other side scores 2, as after a winning
+    combination; otherwise it alone scores 2. After the last trick each seat may claim or pass, and if all pass
+    the deal is void†. The winner deals next; after a void deal or a false claim† the same dealer does."""
+
+    @hookimpl
+    def kozel_about(self) -> Game:
+        combinations = ("bura=win", "moscow=win", "little-moscow=sixes", "molodka=stop")
+        return Game(
+            BURA_FAMILY,
+            players=(2, 3, 4, 5, 6),
+            rules=("discards=closed", *combinations, "redeal-combination"),
+            offers=(CLAIMING, RACE, FALSE_CLAIM_COST),
+            moves=("claim", "declare"),
+        )
+
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [HAND.to(3), OPEN_COUNT.to(False), NEXT_DEALER.to(winner_deals)]
+
+    @hookimpl
+    def kozel_steps(self) -> Declarations:
+        return [PLAYED_OUT.add(ask_round(CLAIMING, lambda deal: deal.leader))]
+
+    @hookimpl
+    def kozel_moves(self) -> Declarations:
+        claims = [Verb(question, "claim", NO_CARDS, _claim) for question in (LEAD, REPLY, CLAIMING)]
+        return [*claims, passing(CLAIMING)]
+
+    @hookimpl
+    def kozel_scoring(self) -> Declarations:
+        unclaimed = Result("void", Text("nobody claimed: the deal is void"))
+        return [Price(CLAIM, _judge_claim), Price(COUNTED, lambda deal: unclaimed), combination_price(2)]
+
+
+def _count_two_hands(deal: Deal) -> Result:
+    points = deal.points()
+    if len(ahead := leaders(points)) > 1:
+        return Result("void", Text("a tie: the deal is void"), tied=ahead)
+    return won(deal, ahead[0], 2, Text("{points} points: {cost}", points=min(points), cost=2))
+
+
+class Bura5:
+    """Bura for two with five cards and no claims; a combination takes all five†. The pack is played out, and
+    the player with under 60 scores 2, as does the victim of a bura. 60-60 is void. The winner deals next, or
+    after a void deal the same dealer."""
+
+    @hookimpl
+    def kozel_about(self) -> Game:
+        rules = ("discards=closed", "bura=win", "molodka=stop", "spades", "redeal-combination")
+        return Game(BURA_FAMILY, players=(2,), rules=rules)
+
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [HAND.to(5), NEXT_DEALER.to(winner_deals)]
+
+    @hookimpl
+    def kozel_scoring(self) -> Declarations:
+        return [Price(COUNTED, _count_two_hands), combination_price(2)]

@@ -1,0 +1,83 @@
+"""Burkozel: Bura's tricks, played out and counted."""
+
+from kozel_plugins import (
+    COUNTED,
+    HAND,
+    PACK,
+    Deal,
+    Declarations,
+    Game,
+    Price,
+    Result,
+    Text,
+    hookimpl,
+    leaders,
+    lost,
+)
+from kozel_plugins.families.bura import BURA_FAMILY
+
+from .bura import combination_price
+
+_TIE = Text("a tie for most points")
+
+
+def _count(deal: Deal) -> Result:
+    points = deal.points()
+    if len(ahead := leaders(points)) > 1:
+        return Result("tied", _TIE, tied=ahead)
+    half = 60 // len(points)
+    costs = tuple(0 if side in ahead else 4 if taken <= half else 2 for side, taken in enumerate(points))
+    if max(costs) == 4:
+        why = Text("{points} points, no more than {half}: 4", points=min(points), half=half)
+    else:
+        why = Text("{points} points: {cost}", points=min(points), cost=2)
+    return Result("won", why, ahead, costs)
+
+
+class Burkozel:
+    """The pack is played out. The side with most points wins and each other side scores 2, or 4 if it took no
+    more than half an even share: 30 with two sides, 20 with three, 15† with four, 12† with five. A tie for
+    most points scores nothing†. A winning bura costs each other side 2, and a Moscow 6."""
+
+    @hookimpl
+    def kozel_about(self) -> Game:
+        rules = ("discards=open", "bura=win", "moscow=win", "molodka=stop", "svara")
+        return Game(BURA_FAMILY, players=(4, 2, 3, 5), rules=rules, rules_for={4: ("teams",)})
+
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [HAND.to(4)]
+
+    @hookimpl
+    def kozel_scoring(self) -> Declarations:
+        return [Price(COUNTED, _count), combination_price()]
+
+
+def _count_pairs(deal: Deal) -> Result:
+    points = deal.points()
+    if len(ahead := leaders(points)) > 1:
+        return Result("tied", _TIE, tied=ahead)
+    side = 1 - ahead[0]
+    if deal.swept(ahead[0]):
+        return lost(deal, side, 8, Text("no trick: {cost}", cost=8))
+    cost = 2 if points[side] > 30 else 4 if points[side] else 6
+    return lost(deal, side, cost, Text("{points} points: {cost}", points=points[side], cost=cost))
+
+
+class BurkozelPairs:
+    """Burkozel for two pairs. The losers score 2 with 31-59 points†, 4 with 1-30†, 6 with tricks worth nothing
+    and 8 with no trick. 60-60 scores nothing. Combinations are led and answered†; one that is set to win costs
+    what it does in burkozel."""
+
+    @hookimpl
+    def kozel_about(self) -> Game:
+        rules = ("discards=open", "bura=lead", "moscow=lead", "molodka=turn", "end-card", "svara")
+        return Game(BURA_FAMILY, players=(4,), rules=rules, fixed=("teams",))
+
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [PACK.to(32), HAND.to(4)]
+
+    @hookimpl
+    def kozel_scoring(self) -> Declarations:
+        return [Price(COUNTED, _count_pairs), combination_price()]

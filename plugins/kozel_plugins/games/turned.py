@@ -1,0 +1,100 @@
+"""The two Kozels with a turned trump."""
+
+from kozel_plugins import (
+    COUNTED,
+    HAND,
+    PARTS,
+    Deal,
+    Declarations,
+    Game,
+    Price,
+    Result,
+    Rules,
+    Text,
+    hookimpl,
+    leaders,
+    won,
+)
+from kozel_plugins.families.turned import (
+    DEALT,
+    TRICK_TAKEN,
+    TURNED_FAMILY,
+    draw_up,
+    needs_a_stock,
+    trumps_from,
+    turn_trump,
+)
+
+_RULES = ("high-jacks", "to=2")
+_ENOUGH = 60
+
+
+def _most_points(deal: Deal) -> Result:
+    points = deal.points()
+    if len(ahead := leaders(points)) > 1:
+        return Result("void", Text("a tie: the deal is void"), tied=ahead)
+    return won(deal, ahead[0], 2, Text("the winner has {points} points: 2", points=max(points)))
+
+
+class KozelDraw:
+    """A card is turned up for trumps and lies under the stock; after each trick all draw, the winner first.
+    The first side to hold 60 points wins at once. If the cards run out first, most points wins†, and a tie is
+    void. Every side but the winner scores 2."""
+
+    @hookimpl
+    def kozel_about(self) -> Game:
+        return Game(TURNED_FAMILY, players=(2, 3, 4, 5, 6), rules=_RULES)
+
+    @hookimpl
+    def kozel_objection(self, rules: Rules) -> str | None:
+        return needs_a_stock(rules)
+
+    @hookimpl
+    def kozel_steps(self) -> Declarations:
+        def stop_at_sixty(deal: Deal) -> None:
+            if max(deal.points()) >= _ENOUGH:
+                deal.end(COUNTED)
+
+        return [DEALT.add(turn_trump), TRICK_TAKEN.add(stop_at_sixty), TRICK_TAKEN.add(draw_up)]
+
+    @hookimpl
+    def kozel_scoring(self) -> Declarations:
+        return [Price(COUNTED, _most_points)]
+
+
+def _second_half(deal: Deal) -> None:
+    if deal.stock and not deal.hands[deal.leader]:
+        deal.fill(deal.left(deal.dealer), len(deal.stock) // 4)
+
+
+def _alone_with_sixty(deal: Deal) -> Result:
+    result = _most_points(deal)
+    if sum(points >= _ENOUGH for points in deal.points()) == 1:
+        return result
+    return Result("void", Text("no one side has 60 points: the deal is void"), tied=result.tied)
+
+
+class KozelHalves:
+    """Half the pack is dealt†. The last card that the seat on the dealer's left receives is shown, and sets
+    trumps for both halves. When the hands are played out the rest is dealt, and the last trick's winner leads†.
+    The one side with 60 points or more wins, and every other side scores 2; if there is none, or there are
+    two†, the deal is void."""
+
+    @hookimpl
+    def kozel_about(self) -> Game:
+        return Game(TURNED_FAMILY, players=(4,), rules=_RULES)
+
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [HAND.to(None), PARTS.to(2)]
+
+    @hookimpl
+    def kozel_steps(self) -> Declarations:
+        def show_trump(deal: Deal) -> None:
+            trumps_from(deal, deal.pack[(deal.rules.hand - 1) * 4])
+
+        return [DEALT.add(show_trump), TRICK_TAKEN.add(_second_half)]
+
+    @hookimpl
+    def kozel_scoring(self) -> Declarations:
+        return [Price(COUNTED, _alone_with_sixty)]

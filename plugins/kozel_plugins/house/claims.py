@@ -1,0 +1,67 @@
+"""House rules for a game with claims."""
+
+from kozel_plugins import About, Deal, Declarations, Duty, Number, Text, ask_round, hookimpl, never
+from kozel_plugins.families.bura import CLAIMING, FALSE_CLAIM_COST, RACE, REPLY, TRICK_TAKEN, turn_trump
+
+_GAMES = ("bura",)
+
+
+class Race:
+    """A claim needs {value} points."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(values=Number(31), games=_GAMES)
+
+    @hookimpl
+    def kozel_settings(self, value: int) -> Declarations:
+        return [RACE.to(value)]
+
+
+class ClaimOnLead:
+    """During play only the seat that is due to lead may claim."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=_GAMES)
+
+    @hookimpl
+    def kozel_duties(self) -> Declarations:
+        not_leading = never(Text("only the seat that is due to lead may claim"))
+        return [Duty(REPLY, "claim", lambda deal, ask: not_leading)]
+
+
+class FalseClaimDouble:
+    """A false claim scores 4."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=_GAMES)
+
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [FALSE_CLAIM_COST.to(4)]
+
+
+class KeepHands:
+    """When a trick ends with the stock already empty, each seat from the winner round may claim or pass. If all
+    pass, the tricks are shuffled into a new stock, a new trump is turned, hands are filled, points start from
+    nothing, any ante is paid again, and that winner leads."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=_GAMES)
+
+    @hookimpl
+    def kozel_steps(self) -> Declarations:
+        def offer_claims(deal: Deal) -> None:
+            if not deal.stock:
+                deal.then(ask_round(CLAIMING, lambda deal: deal.leader), restock, turn_trump)
+
+        def restock(deal: Deal) -> None:
+            deal.reshuffle(deal.gather_tricks())
+
+        return [TRICK_TAKEN.add(offer_claims)]
+
+
+PLUGINS = (Race, ClaimOnLead, FalseClaimDouble, KeepHands)

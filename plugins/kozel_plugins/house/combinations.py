@@ -1,0 +1,202 @@
+"""House rules that name the Bura family's combinations."""
+
+from collections.abc import Callable
+from itertools import combinations
+
+from kozel_plugins import (
+    ACE,
+    RANKS,
+    REDEAL,
+    SIX,
+    SUITS,
+    TEN,
+    WHOLE_HAND,
+    About,
+    Ask,
+    Condition,
+    Deal,
+    Declarations,
+    HandIs,
+    Rules,
+    Setting,
+    Text,
+    Verb,
+    ask_round,
+    hookimpl,
+    passing,
+    singles,
+)
+from kozel_plugins.families.bura import COMBINATIONS, DEALT, TRUMP_CHANGED, Combination, declarable
+
+from .bura import FAMILY
+
+MOLODKA, LITTLE_MOSCOW, FORTY, BURA, MOSCOW = range(10, 60, 10)
+_NEEDS_TRUMP_ACE = Setting("moscow", False)
+_BURAS_CANCEL = Setting("bura", False)
+
+
+def _hands(rules: Rules, cards: int, including: int | None = None) -> list[int]:
+    """Every full hand that can be made of these cards."""
+    hands = map(sum, combinations(singles(cards & rules.pack), rules.hand))
+    return [hand for hand in hands if including is None or hand & including]
+
+
+class _Names:
+    """A rule that names one combination."""
+
+    def combination(self, value: str) -> Combination:
+        raise NotImplementedError
+
+    @hookimpl
+    def kozel_settings(self, value: str) -> Declarations:
+        return [COMBINATIONS.add(self.combination(value))]
+
+    @hookimpl
+    def kozel_objection(self, value: str, rules: Rules) -> str | None:
+        if any(self.combination(value).hands(rules, trump) for trump in range(4)):
+            return None
+        return Text("no hand of {size} from this pack makes it", size=rules.hand)
+
+
+class Bura(_Names):
+    @hookimpl
+    def kozel_about(self) -> About:
+        texts = {
+            "win": Text("A bura, a hand of trumps, wins the deal. Of two, the higher top card outranks."),
+            "lead": Text("A bura, a hand of trumps, takes the lead. Of two, the higher top card outranks."),
+        }
+        return About(values=texts, games=FAMILY, offers=(_BURAS_CANCEL,))
+
+    def combination(self, value: str) -> Combination:
+        return Combination(
+            Text("bura"),
+            BURA,
+            lambda rules, trump: _hands(rules, SUITS[trump]),
+            wins=value == "win",
+            by_top_card=True,
+            cancels=lambda rules: rules[_BURAS_CANCEL],
+        )
+
+
+class Moscow(_Names):
+    @hookimpl
+    def kozel_about(self) -> About:
+        texts = {
+            "win": Text("A Moscow, a hand of aces, wins the deal."),
+            "lead": Text("A Moscow, a hand of aces, takes the lead."),
+        }
+        return About(values=texts, games=FAMILY, offers=(_NEEDS_TRUMP_ACE,))
+
+    def combination(self, value: str) -> Combination:
+        def hands(rules: Rules, trump: int) -> list[int]:
+            return _hands(rules, RANKS[ACE], SUITS[trump] if rules[_NEEDS_TRUMP_ACE] else None)
+
+        return Combination(Text("Moscow"), MOSCOW, hands, wins=value == "win", cost=6)
+
+
+class MoscowNeedsTrump:
+    """A Moscow must hold the ace of trumps."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=FAMILY, needs=("moscow",))
+
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [_NEEDS_TRUMP_ACE.to(True)]
+
+
+class LittleMoscow(_Names):
+    @hookimpl
+    def kozel_about(self) -> About:
+        texts = {
+            "sixes": Text("A little Moscow, a hand of sixes with the six of trumps, takes the lead."),
+            "tens": Text("A little Moscow, a hand of tens, takes the lead."),
+        }
+        return About(values=texts, games=FAMILY)
+
+    def combination(self, value: str) -> Combination:
+        def hands(rules: Rules, trump: int) -> list[int]:
+            return _hands(rules, RANKS[TEN]) if value == "tens" else _hands(rules, RANKS[SIX], SUITS[trump])
+
+        return Combination(Text("little Moscow"), LITTLE_MOSCOW, hands)
+
+
+class TwoBurasVoid:
+    """A second bura may be declared whatever its top card, and two buras void the deal."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=FAMILY, needs=("bura",))
+
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [_BURAS_CANCEL.to(True)]
+
+
+class Forty(_Names):
+    """A four-card hand of aces and tens takes the lead. It ranks between a little Moscow and a bura†."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=FAMILY)
+
+    def combination(self, value: str) -> Combination:
+        def hands(rules: Rules, trump: int) -> list[int]:
+            return _hands(rules, RANKS[ACE] | RANKS[TEN]) if rules.hand == 4 else []
+
+        return Combination(Text("forty"), FORTY, hands)
+
+
+class Molodka(_Names):
+    @hookimpl
+    def kozel_about(self) -> About:
+        texts = {
+            "stop": Text("A molodka, a hand of one plain suit, takes the lead."),
+            "turn": Text("A molodka, a hand of one plain suit, cannot be declared and waits for its turn."),
+        }
+        return About(values=texts, games=FAMILY)
+
+    def combination(self, value: str) -> Combination:
+        def hands(rules: Rules, trump: int) -> list[int]:
+            return [hand for suit in range(4) if suit != trump for hand in _hands(rules, SUITS[suit])]
+
+        when = (lambda deal: deal[TRUMP_CHANGED]) if value == "turn" else None
+        return Combination(Text("molodka"), MOLODKA, hands, when=when)
+
+
+class RedealCombination:
+    """A seat that is dealt a combination that it could declare must show it for a redeal."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=FAMILY, moves=("redeal",))
+
+    @hookimpl
+    def kozel_steps(self) -> Declarations:
+        return [DEALT.add(ask_round("redeal-combination"))]
+
+    @hookimpl
+    def kozel_moves(self) -> Declarations:
+        def dealt(holding: bool, reason: str) -> Callable[[Deal, Ask], Condition]:
+            def demand(deal: Deal, ask: Ask) -> Condition:
+                now = deal.copy()
+                return HandIs(lambda hand: bool(declarable(now, hand)) == holding, reason)
+
+            return demand
+
+        shows = dealt(True, Text("the hand is no combination that can be declared"))
+        passes = dealt(False, Text("a combination that was dealt must be shown for a redeal"))
+        return [
+            Verb(
+                "redeal-combination",
+                "redeal",
+                WHOLE_HAND,
+                lambda deal, ask, move: deal.end(REDEAL, ask.seat),
+                (shows,),
+            ),
+            passing("redeal-combination", passes),
+        ]
+
+
+PLUGINS = (Bura, Moscow, MoscowNeedsTrump, LittleMoscow, TwoBurasVoid, Forty, Molodka, RedealCombination)

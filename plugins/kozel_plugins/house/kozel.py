@@ -1,0 +1,253 @@
+"""House rules for the Kozel family's trumps and tricks."""
+
+from itertools import permutations
+
+from kozel_plugins import (
+    BREAKABLE,
+    CLUBS,
+    COURT,
+    COURT_ORDER,
+    JACK,
+    NO_CARDS,
+    TOP_TRUMP,
+    About,
+    Ask,
+    Condition,
+    Deal,
+    Declarations,
+    Duty,
+    Memo,
+    Move,
+    MustPlay,
+    Number,
+    Price,
+    Result,
+    Rules,
+    Text,
+    Verb,
+    cards,
+    hookimpl,
+    lost,
+    never,
+)
+from kozel_plugins.families.kozel import (
+    CARD_PLAYED,
+    FOLLOW,
+    FOLLOWING_SUIT,
+    FREE_TRUMP,
+    LEAD,
+    REDEALING,
+    SAVE,
+    led_suit,
+)
+
+FAMILY = ("kozel-family",)
+OWN_SCORING = {"belka": Text("it has its own scoring")}
+OWN_TRUMPS = {"belka": Text("it has its own trumps")}
+
+
+class Save:
+    """The losers need {value} points to keep their loss at 2; with fewer they score 4."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(values=Number(30, least=0), games=FAMILY, not_in=OWN_SCORING)
+
+    @hookimpl
+    def kozel_settings(self, value: int) -> Declarations:
+        return [SAVE.to(value)]
+
+
+class TopClub:
+    """The pack's lowest club (7C, or 6C where there is one) is the highest trump."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=FAMILY, not_in=OWN_TRUMPS)
+
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [TOP_TRUMP.to(CLUBS)]
+
+
+class Catch:
+    """The moment the top club and QC lie in one trick from opposite sides, the deal ends and the queen's side
+    scores {value}†. Nobody takes that trick."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(values=Number(4), games=FAMILY, not_in=OWN_TRUMPS, needs=("top-club",))
+
+    @hookimpl
+    def kozel_steps(self, rules: Rules) -> Declarations:
+        queen, top = cards("QC"), 1 << rules.top_cards[0]
+
+        def look(deal: Deal) -> None:
+            if deal.best.cards == top:
+                for play in deal.trick:
+                    if play.cards == queen and deal.side(play.seat) != deal.side(deal.best.seat):
+                        deal.end("catch", play.seat)
+
+        return [CARD_PLAYED.add(look)]
+
+    @hookimpl
+    def kozel_scoring(self, value: int) -> Declarations:
+        why = Text("QC is caught: {cost}", cost=value)
+        return [Price("catch", lambda deal: lost(deal, deal.side(deal.ender), value, why))]
+
+
+class TrumpLeads:
+    @hookimpl
+    def kozel_about(self) -> About:
+        texts = {
+            "non-dealers": Text(
+                "Nobody leads a trump in deal one, and later only the side that did not deal. A hand of nothing "
+                "but trumps is exempt†."
+            ),
+            "later": Text("Nobody leads a trump to the first trick. A hand of nothing but trumps is exempt†."),
+        }
+        return About(values=texts, games=FAMILY)
+
+    @hookimpl
+    def kozel_duties(self, value: str, rules: Rules) -> Declarations:
+        reason = Text("trump-leads: this seat may not lead a trump while it has a plain card")
+        plain = [MustPlay(rules.pack & ~ranking.trumps, reason) for ranking in rules.rankings]
+
+        def demand(deal: Deal, ask: Ask) -> Condition | None:
+            if value == "later":
+                barred = not deal.tricks
+            else:
+                barred = deal.number == 1 or deal.side(ask.seat) == deal.side(deal.dealer)
+            return plain[deal.ranking.suit] if barred else None
+
+        return [Duty(LEAD, "play", demand)]
+
+
+class MustTrump:
+    """A seat that cannot follow must trump if it can."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=FAMILY, clashes=("free-trump",))
+
+    @hookimpl
+    def kozel_duties(self) -> Declarations:
+        reason = Text("must-trump: a seat that cannot follow must play a trump")
+        return [Duty(FOLLOW, "play", lambda deal, ask: MustPlay(deal.trumps, reason, unless=led_suit(deal)))]
+
+
+class FreeTrump:
+    """A trump may be played even by a seat that could follow."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=FAMILY)
+
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [FREE_TRUMP.to(True)]
+
+
+class CourtOrder:
+    """Among the queens and among the jacks that are trumps, the suits rank {value} from the top."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(values=tuple(map("".join, permutations("CSHD"))), games=(*FAMILY, "turned-family"))
+
+    @hookimpl
+    def kozel_settings(self, value: str) -> Declarations:
+        return [COURT_ORDER.to(tuple(map("CSHD".index, value)))]
+
+    @hookimpl
+    def kozel_objection(self, rules: Rules) -> str | None:
+        return None if rules[COURT] else Text("it needs high-jacks")
+
+
+class HighJacks:
+    """Jacks belong to no suit and beat every trump: JC†, JS, JH, JD from the top. A turned jack sets its
+    printed suit†."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=("turned-family",))
+
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [COURT.to((JACK,))]
+
+
+class Signals:
+    """On its turn, once a trick, a seat may signal aloud before it plays: trailer (I have more of this suit),
+    last (my last of it) or strong (give me points)†. A signal may be a lie."""
+
+    GIVEN = Memo[tuple[tuple[int, int], ...]]("signals", ())
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=FAMILY, moves=("signal",))
+
+    @hookimpl
+    def kozel_moves(self) -> Declarations:
+        again = never(Text("a seat may signal once a trick"))
+
+        def once(deal: Deal, ask: Ask) -> Condition | None:
+            return again if (len(deal.tricks), ask.seat) in deal[self.GIVEN] else None
+
+        def signal(deal: Deal, ask: Ask, move: Move) -> None:
+            deal[self.GIVEN] += ((len(deal.tricks), ask.seat),)
+            deal.then(ask)
+
+        words = ("signal trailer", "signal last", "signal strong")
+        return [Verb(question, word, NO_CARDS, signal, (once,)) for question in (LEAD, FOLLOW) for word in words]
+
+
+class BlindFirstDeal:
+    """Deal one has no lone trump, no redeal and no signals."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=FAMILY)
+
+    @hookimpl
+    def kozel_duties(self) -> Declarations:
+        blind = never(Text("blind-first-deal: not in deal one"))
+        moves = (("lone-trump", "give"), (REDEALING, "redeal"), (LEAD, "signal"), (FOLLOW, "signal"))
+        return [Duty(question, word, lambda deal, ask: blind if deal.number == 1 else None) for question, word in moves]
+
+
+class Accusations:
+    """A seat may break the duty to follow suit, and no other; its client warns first. A seat that is due to
+    play may accuse the other side instead, which ends the deal. If that side has broken the duty in this deal
+    it scores 4; if not, the accuser's side does. A breach that nobody accuses goes unpunished."""
+
+    @hookimpl
+    def kozel_about(self) -> About:
+        return About(games=FAMILY, moves=("accuse",))
+
+    @hookimpl
+    def kozel_settings(self) -> Declarations:
+        return [BREAKABLE.add(FOLLOWING_SUIT)]
+
+    @hookimpl
+    def kozel_moves(self) -> Declarations:
+        def accuse(deal: Deal, ask: Ask, move: Move) -> None:
+            deal.end("accusation", ask.seat)
+
+        return [Verb(question, "accuse", NO_CARDS, accuse) for question in (LEAD, FOLLOW)]
+
+    @hookimpl
+    def kozel_scoring(self) -> Declarations:
+        def judge(deal: Deal) -> Result:
+            accuser = deal.side(deal.ender)
+            if deal.breached(1 - accuser):
+                return lost(deal, 1 - accuser, 4, Text("rightly accused of not following suit: 4"))
+            return lost(deal, accuser, 4, Text("a false accusation: 4"))
+
+        return [Price("accusation", judge)]
+
+
+PLUGINS = (
+    *(Save, TopClub, Catch, TrumpLeads, MustTrump, FreeTrump, CourtOrder, HighJacks),
+    *(Signals, BlindFirstDeal, Accusations),
+)

@@ -1,0 +1,55 @@
+"""The two bots that do not look ahead."""
+
+from random import Random
+
+from kozel_plugins.engine.cards import members, points
+from kozel_plugins.engine.moves import Move
+from kozel_plugins.engine.view import View
+from kozel_plugins.families.bura import RACE
+
+_WELCOME = ("declare", "give", "return", "redeal", "allow")
+
+
+class Blind:
+    """Any legal move."""
+
+    def __init__(self, random: Random) -> None:
+        self.random = random
+
+    def choose(self, view: View) -> Move:
+        return self.random.choice(view.legal)
+
+
+class Easy:
+    """Wins a trick as cheaply as it can, gives points to a partner who is winning, or throws its cheapest cards."""
+
+    def choose(self, view: View) -> Move:
+        deal = view.deal
+        moves = [move for move in view.legal if not view.breach(move)] or list(view.legal)
+        words = {move.verb.word: move for move in moves}
+        if "claim" in words and view.counted(deal.side(view.seat)) >= view.rules[RACE]:
+            return words["claim"]
+        if plays := [move for move in moves if move.verb.plays]:
+            return self._play(view, plays)
+        if welcome := [move for move in moves if move.verb.word in _WELCOME]:
+            return min(welcome, key=lambda move: _worth(view, move))
+        return words.get("pass") or min(moves, key=lambda move: _worth(view, move))
+
+    def _play(self, view: View, plays: list[Move]) -> Move:
+        deal = view.deal
+        if deal.trick and deal.best.cards:
+            if deal.side(deal.best.seat) == deal.side(view.seat):
+                return min(plays, key=lambda move: (_trumps(view, move), -points(move.cards), _worth(view, move)))
+            shown = [move for move in plays if move.verb.shape.shown]
+            plays = [move for move in shown if deal.ranking.beats(move.cards, deal.best.cards)] or plays
+        return min(plays, key=lambda move: (_worth(view, move), move.verb.shape.shown))
+
+
+def _trumps(view: View, move: Move) -> int:
+    return (move.cards & view.deal.trumps).bit_count()
+
+
+def _worth(view: View, move: Move) -> tuple[int, int, int]:
+    """What parting with these cards costs: trumps first, then points, then rank."""
+    heights = view.deal.ranking.heights
+    return _trumps(view, move), points(move.cards), sum(heights[card] for card in members(move.cards))

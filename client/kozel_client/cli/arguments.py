@@ -1,0 +1,140 @@
+"""The commands and their flags. Each names its function, whose module is imported only if it runs."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from kozel_plugins.engine.errors import BadInput, Text, suggest
+
+from ..bots import LEVELS
+from ..text import LANGUAGES, tr
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BadInput(Text("{problem}; see {command} --help", problem=message, command=self.prog))
+
+    def _check_value(self, action: argparse.Action, value: str) -> None:
+        if action.choices is not None and value not in action.choices:
+            choices = Text("choose from {choices}", choices=", ".join(action.choices))
+            raise BadInput(suggest(Text("{word} is not known here", word=value), value, action.choices, choices))
+
+
+def _within(least: float, most: float, kind: Callable[[str], float] = int) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        try:
+            if least <= (value := kind(text)) <= most:
+                return value
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(tr(Text("give a number from {least} to {most}", least=least, most=most)))
+
+    return number
+
+
+def _flag(parser: argparse.ArgumentParser, name: str, text: Text, **options: object) -> None:
+    """No flag has a default, so that one given before the command is not overwritten after it."""
+    parser.add_argument(name, help=tr(text), default=argparse.SUPPRESS, **options)  # type: ignore[arg-type]
+
+
+def _common(parser: argparse.ArgumentParser) -> None:
+    _flag(parser, "--json", Text("print JSON"), action="store_true")
+    _flag(parser, "--plain", Text("print lines, with no full screen"), action="store_true")
+    _flag(parser, "--lang", Text("the language; by default the locale's"), choices=LANGUAGES)
+    _flag(parser, "--plugins-dir", Text("also load the drop-ins here"), action="append", type=Path, metavar="DIR")
+    _flag(parser, "--interface", Text("use only this network interface"), metavar="NAME")
+
+
+def _changes(parser: argparse.ArgumentParser) -> None:
+    _flag(parser, "--with", Text("add a house rule"), action="append", dest="added", metavar="RULE[=VALUE]")
+    _flag(parser, "--without", Text("drop a default rule"), action="append", dest="dropped", metavar="RULE")
+
+
+def _mix(parser: argparse.ArgumentParser) -> None:
+    _changes(parser)
+    _flag(parser, "--preset", Text("take the game and rules from a preset"), metavar="FILE-or-NAME")
+    _flag(parser, "--players", Text("the number of seats"), type=_within(1, 99), metavar="N")
+
+
+def _think(parser: argparse.ArgumentParser) -> None:
+    _flag(parser, "--think", Text("a bot's time for a move"), type=_within(1, 60_000), metavar="MS")
+
+
+def _deals(parser: argparse.ArgumentParser) -> None:
+    _flag(parser, "--deals", Text("end the match after N deals"), type=_within(1, 100_000), metavar="N")
+
+
+def _seat(parser: argparse.ArgumentParser) -> None:
+    _flag(parser, "--name", Text("your name at the table"))
+    _flag(parser, "--level", Text("the level of the bots"), choices=LEVELS)
+    _flag(parser, "--auto", Text("a bot of this level plays your seat"), choices=LEVELS)
+    _think(parser)
+
+
+def _port(parser: argparse.ArgumentParser) -> None:
+    _flag(parser, "--port", Text("the TCP and UDP port to listen on"), type=_within(0, 65535), metavar="N")
+
+
+def _door(parser: argparse.ArgumentParser) -> None:
+    _flag(parser, "--bots", Text("fill N seats with bots"), type=_within(0, 99), metavar="N")
+    _flag(parser, "--table", Text("the name of the table"), metavar="NAME")
+    _flag(parser, "--approve", Text("admit each player yourself"), action="store_true")
+
+
+def _wait(parser: argparse.ArgumentParser) -> None:
+    _flag(parser, "--wait", Text("how long to listen"), type=_within(0, 3600, float), metavar="SECONDS")
+
+
+def _arena(parser: argparse.ArgumentParser) -> None:
+    _flag(parser, "--levels", Text("the two levels that meet"), metavar="A,B")
+    _flag(parser, "--matches", Text("how many matches"), type=_within(1, 1_000_000), metavar="N")
+    _flag(parser, "--seed", Text("the seed of the deals"), type=_within(0, 2**63), metavar="N")
+    _flag(parser, "--jobs", Text("how many processes; by default one for each core"), type=_within(1, 999), metavar="N")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="kozel", description=tr(Text("Bura, Burkozel and Kozel over a LAN, with no server.")))
+    parser.set_defaults(run="seat.first_screen")
+    _flag(parser, "--version", Text("print the version"), action="store_const", dest="run", const="listing.version")
+    for add in (_common, _seat):
+        add(parser)
+    commands = parser.add_subparsers(metavar="COMMAND")
+
+    def command(
+        name: str,
+        run: str,
+        text: Text,
+        operand: str = "",
+        *groups: Callable[[argparse.ArgumentParser], None],
+        among: "argparse._SubParsersAction[_Parser]" = commands,
+    ) -> argparse.ArgumentParser:
+        """An operand in brackets is optional."""
+        sub = among.add_parser(name, help=tr(text), description=tr(text))
+        sub.set_defaults(run=run)
+        if operand:
+            sub.add_argument("operand", metavar=operand.strip("[]"), nargs="?" if "[" in operand else None)
+        for add in (*groups, _common):
+            add(sub)
+        return sub
+
+    command("play", "seat.play", Text("play against bots on this machine"), "[GAME]", _mix, _deals, _seat)
+    command("host", "seat.host", Text("open a table on the LAN"), "[GAME]", _mix, _deals, _door, _port, _seat)
+    command("join", "seat.join", Text("sit down at a table"), "[TABLE-or-HOST:PORT]", _seat, _port, _wait)
+    command("resume", "seat.resume", Text("return to your unfinished match"), "[RECORD]", _seat, _port)
+    command("tables", "network.tables", Text("list the tables on the LAN"), "", _wait)
+    command("games", "listing.games", Text("list the games"))
+    command("rules", "listing.rules", Text("print the rules of one exact table"), "[GAME]", _mix)
+    plugins = command("plugins", "plugins.show", Text("list the plugins, start one or test one"))
+    actions = plugins.add_subparsers(metavar="ACTION", parser_class=_Parser)
+    command("new", "plugins.new", Text("start a house rule of your own"), "NAME", among=actions)
+    command("add", "plugins.add", Text("install one of the example drop-ins"), "NAME", among=actions)
+    command("check", "plugins.check", Text("test a drop-in in every game that can take it"), "FILE", among=actions)
+    command("referee", "listing.referee", Text("judge a written deal; - is standard input"), "FILE", _changes)
+    command("history", "records.history", Text("list past matches, with totals"))
+    command("replay", "records.replay", Text("step through a past match"), "[RECORD]")
+    command("verify", "records.verify", Text("check a record's signatures, proofs and score"), "[RECORD]")
+    command("export", "records.export", Text("print a record as written deals"), "[RECORD]")
+    command("arena", "arena.arena", Text("set bots against bots"), "[GAME]", _mix, _arena, _think, _deals)
+    command("doctor", "network.doctor", Text("say why players cannot see each other"), "[HOST:PORT]", _wait)
+    return parser

@@ -1,0 +1,105 @@
+"""The commands that only read: games, rules and the referee."""
+
+import shutil
+import sys
+import textwrap
+from pathlib import Path
+
+from kozel_plugins.engine import referee as judging
+from kozel_plugins.engine.about import Game
+from kozel_plugins.engine.build import build_rules
+from kozel_plugins.engine.errors import Text
+from kozel_plugins.engine.rulebook import basics, on_offer, spelling
+from kozel_plugins.engine.textfile import read_stream, read_text
+
+from ..text import say
+from .call import Call, show, show_json
+
+
+def version(call: Call) -> int:
+    from importlib.metadata import version
+
+    show(f"kozel {version('kozel')}")
+    return 0
+
+
+def paragraph(text: str, label: str = "", indent: int = 0) -> None:
+    """Wrapped to the terminal, beside its label or under a long one. In a pipe it stays one line."""
+    width = min(100, shutil.get_terminal_size().columns - 1) if sys.stdout.isatty() else 10_000
+    if len(label) >= indent > 0:
+        show(label)
+        label = ""
+    print(textwrap.fill(say(text), width, initial_indent=say(label).ljust(indent), subsequent_indent=" " * indent))
+
+
+def games(call: Call) -> int:
+    abouts = [plugin.about for plugin in call.catalog.games if isinstance(plugin.about, Game)]
+    if call.json:
+        show_json(
+            [
+                {"name": a.name, "players": sorted(a.players), "rules": a.fixed + a.rules, "text": say(Text(a.text))}
+                for a in abouts
+            ]
+        )
+        return 0
+    for about in abouts:
+        least, most = min(about.players), max(about.players)
+        count = f"{least}-{most}" if least < most else least
+        paragraph(say(Text(about.text)).partition(". ")[0].replace("†", ""), f"{about.name:<16}{count}", 21)
+    return 0
+
+
+def rules(call: Call) -> int:
+    table = build_rules(call.catalog, call.mix)
+    offered = on_offer(call.catalog, table)
+    if call.json:
+        show_json(
+            {
+                "game": table.mix.game,
+                "players": table.players,
+                "text": [say(text) for text in basics(table)],
+                "rules": [{"name": str(chosen), "text": say(chosen.text)} for chosen in table.house],
+                "offered": [{"name": chosen.plugin.name, "text": say(chosen.text)} for chosen in offered],
+            }
+        )
+        return 0
+    show(table.mix.game)
+    game, family, *facts = basics(table)
+    for text in (game, family, " ".join(map(say, facts))):
+        show()
+        paragraph(text)
+    show()
+    show(Text("House rules at this table:"))
+    for chosen in table.house:
+        paragraph(chosen.text, f"  {chosen}", 26)
+    show()
+    show(Text("It could also take, by --with:"))
+    paragraph(", ".join(spelling(chosen.plugin) for chosen in offered), indent=2)
+    show()
+    show(Text("† marks our own ruling, where the traditional accounts are silent or disagree."))
+    return 0
+
+
+def referee(call: Call) -> int:
+    assert call.operand is not None
+    text = read_stream(sys.stdin.buffer, "-") if call.operand == "-" else read_text(Path(call.operand))
+    judgement = judging.referee(call.catalog, text, call.added, call.dropped)
+    summary = judgement.summary()
+    if call.json:
+        show_json(summary)
+        return 0
+
+    def listed(field: str, separator: str = " ") -> str:
+        values = summary[field]
+        assert isinstance(values, list)
+        return separator.join(map(str, values)) or "-"
+
+    show(Text("Tricks to seats: {tricks}. Points by side: {points}.", tricks=listed("tricks"), points=listed("points")))
+    if judgement.booking:
+        show(Text("The deal is over: {why}.", why=judgement.booking.why))
+    else:
+        show(Text("Seat {seat} may: {moves}", seat=summary["turn"], moves=listed("legal", ", ")))
+    show(Text("Score: {score}.", score=listed("score")))
+    if judgement.standing.over:
+        show(Text("The match is over."))
+    return 0

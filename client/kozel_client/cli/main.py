@@ -1,0 +1,54 @@
+"""The `kozel` command. Exit status 1 means that the thing judged is wrong, and 2 that the input is unusable."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from kozel_netcore.errors import NetError
+from kozel_plugins.engine.errors import BadInput, KozelError, Text
+
+from ..config import load_config
+from ..home import Home
+from ..text import explain, use_language
+from .arguments import build_parser
+from .call import Call, warn
+
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except (KozelError, NetError) as error:
+        warn(explain(error))
+        return 2 if isinstance(error, BadInput) else 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails again
+        return 1
+    except OSError as error:
+        where = error.filename or ""
+        warn(Text("cannot use {file}: {cause}; check the path and its permissions", file=where, cause=error.strerror))
+        return 2
+    return status
+
+
+def _run(arguments: list[str]) -> int:
+    asked = re.search(r"--lang[= ](en|ru)\b", " ".join(arguments))  # the help is built before flags are parsed
+    use_language(asked[1] if asked else None)
+    home = Home.find()
+    config = load_config(home)
+    if not asked and config.lang != "auto":
+        use_language(config.lang)
+    flags = vars(build_parser().parse_args(arguments))
+    module, function = flags.pop("run").split(".")
+    status: int = getattr(import_module(f"{__package__}.{module}"), function)(Call(home, config, **flags))
+    return status

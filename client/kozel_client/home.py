@@ -1,0 +1,59 @@
+"""The folder that holds a player's files."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import platformdirs
+
+from kozel_plugins.engine.catalog import Catalog
+from kozel_plugins.engine.errors import BadInput, Text
+
+
+@dataclass(frozen=True)
+class Home:
+    folder: Path
+
+    @classmethod
+    def find(cls) -> Self:
+        chosen = os.environ.get("KOZEL_HOME")
+        return cls(Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("kozel", False))
+
+    @property
+    def config(self) -> Path:
+        return self.folder / "config.toml"
+
+    @property
+    def identity(self) -> Path:
+        return self.folder / "identity.key"
+
+    @property
+    def plugins(self) -> Path:
+        return self.folder / "plugins"
+
+    @property
+    def presets(self) -> Path:
+        return self.folder / "presets"
+
+    @property
+    def records(self) -> Path:
+        return self.folder / "records"
+
+    @property
+    def seats(self) -> Path:
+        """The secrets of seats that are taken."""
+        return self.folder / "seats"
+
+    @property
+    def shared(self) -> Path:
+        """Drop-ins that matches were played with, by hash. Only a match that pins one loads it."""
+        return self.folder / "shared"
+
+    def catalog(self, folders: Iterable[Path] = ()) -> Catalog:
+        folders = list(folders)
+        for folder in folders:
+            if not folder.is_dir():
+                raise BadInput(Text("{folder} is not a folder; check --plugins-dir", folder=str(folder)))
+        return Catalog.load([self.plugins, *folders])

@@ -1,0 +1,67 @@
+"""Text on its way to a person: translated, and harmless whoever wrote it."""
+
+import locale
+import os
+import tomllib
+import unicodedata
+from pathlib import Path
+
+from kozel_netcore.errors import NetError
+from kozel_plugins.engine.errors import KozelError, Text
+
+LANGUAGES = ("en", "ru")
+MAX_NAME, MAX_CHAT = 24, 300
+_catalog: dict[str, str] = {}
+
+
+def use_language(language: str | None) -> None:
+    """Speak this language from now on; None follows the locale."""
+    _catalog.clear()
+    if (language or _locale_language()) == "ru":
+        _catalog.update(tomllib.loads((Path(__file__).parent / "locale" / "ru.toml").read_text(encoding="utf-8")))
+
+
+def _locale_language() -> str:
+    variables = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    return (next(filter(None, variables), None) or locale.getlocale()[0] or "")[:2].lower()
+
+
+def tr(text: str) -> str:
+    """A `Text` in the player's language. Any other string is somebody's own words and stays as it is."""
+    if not isinstance(text, Text):
+        return text
+    template = _catalog.get(text.template, text.template)
+    values = {name: tr(value) if isinstance(value, str) else value for name, value in text.values.items()}
+    return template.format_map(values) if values else template
+
+
+def joined(parts: list[str], separator: str = ", ") -> str:
+    """Texts in a row, each still translatable."""
+    return Text(separator.join(f"{{p{n}}}" for n in range(len(parts))), **{f"p{n}": p for n, p in enumerate(parts)})
+
+
+def explain(error: KozelError | NetError) -> str:
+    return error.text if isinstance(error, KozelError) else Text(error.template, **error.values)
+
+
+def clean(text: str, limit: int = 2000) -> str:
+    """One line of bounded length, with no control or bidirectional characters and no piles of accents."""
+    kept, marks = [], 0
+    for char in text[: limit * 4]:
+        category = unicodedata.category(char)
+        marks = marks + 1 if category[0] == "M" else 0
+        if char.isspace():
+            kept.append(" ")
+        elif category[0] != "C" and marks < 3 and not "\ufe00" <= char <= "\ufe0f":
+            kept.append(char)
+    line = "".join(kept)
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def clean_name(text: str) -> str:
+    return " ".join(clean(text.strip(), MAX_NAME).split()) or "?"
+
+
+def say(text: str) -> str:
+    """What is shown: translated and cleaned."""
+    return clean(tr(text))

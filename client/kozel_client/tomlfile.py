@@ -1,0 +1,67 @@
+"""The small TOML files that players edit: the config and presets."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from kozel_plugins.engine.errors import BadInput, Text, suggest
+from kozel_plugins.engine.textfile import read_text
+
+S = TypeVar("S", bound=msgspec.Struct)
+
+
+def read_toml(path: Path, schema: type[S], keep_case: tuple[str, ...] = ()) -> S:
+    """Keys and values may be in any letter case; only those in `keep_case` keep theirs."""
+    text = read_text(path)
+    text = re.sub(r"(?im)(=[ \t]*)(true|false)(?=[ \t]*(#|$))", lambda match: match[1] + match[2].lower(), text)
+    try:
+        table = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        raise BadInput(Text('{file}: {cause}; write key = "value"', file=str(path), cause=str(error))) from None
+    fields = {field.encode_name: field for field in msgspec.structs.fields(schema)}
+    values: dict[str, Any] = {}
+    for key, value in table.items():
+        name = key.lower().replace("_", "-")
+        if name not in fields:
+            cure = Text("the settings are: {names}", names=", ".join(fields))
+            raise _at(path, text, key, suggest(Text("there is no setting {name}", name=key), name, fields, cure))
+        if fields[name].name in values:
+            raise _at(path, text, key, Text("{name}: is given twice; keep one", name=name))
+        if isinstance(value, str) and name not in keep_case:
+            value = [value] if fields[name].default == () else value.strip().lower()
+        try:
+            values[fields[name].name] = msgspec.convert(value, fields[name].type, strict=False)
+        except msgspec.ValidationError as error:
+            choices = [word for word in getattr(fields[name].type, "__args__", ()) if isinstance(word, str)]
+            cause = Text("choose from {choices}", choices=", ".join(choices)) if choices else str(error)
+            raise _at(path, text, key, Text("{name} cannot be that: {cause}", name=name, cause=cause)) from None
+    for field in fields.values():
+        if field.required and field.name not in values:
+            raise BadInput(Text("{file} has no {name}; add it", file=str(path), name=field.encode_name))
+    return schema(**values)
+
+
+def write_toml(path: Path, values: Mapping[str, object], *, keep: bool) -> None:
+    """Write settings, beside the file's other lines and comments if `keep`. The old file stays if this fails."""
+    import tomlkit  # slow to import, and rarely needed
+
+    try:
+        document = tomlkit.parse(read_text(path) if keep and path.exists() else "")
+        spelt = {key.lower().replace("_", "-"): key for key in document}
+        document.update({spelt.get(key, key): value for key, value in values.items()})
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(path.name + ".new")
+        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+        draft.replace(path)
+    except (OSError, ValueError) as error:
+        raise BadInput(Text("cannot write {file}: {cause}", file=str(path), cause=str(error))) from None
+
+
+def _at(path: Path, text: str, key: str, problem: str) -> BadInput:
+    starts = re.compile(rf"""\s*\[*["']?{re.escape(key)}\b""")
+    line = next((number for number, row in enumerate(text.split("\n"), 1) if starts.match(row)), 1)
+    return BadInput(Text("{file}, line {line}: {cause}", file=str(path), line=line, cause=problem))

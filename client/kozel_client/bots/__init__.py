@@ -1,5 +1,7 @@
 """Players that are programs. A bot sees its seat's view and nothing else."""
 
+import time
+from collections.abc import Callable
 from random import Random
 from typing import Protocol
 
@@ -16,7 +18,18 @@ class Bot(Protocol):
         """One of `view.legal`. A bot keeps nothing between calls, so it can take over any seat at any time."""
 
 
-def make_bot(level: str, random: Random | None = None, think_ms: int = DEFAULT_THINK_MS) -> Bot:
+def make_bot(
+    level: str,
+    random: Random | None = None,
+    think_ms: int = DEFAULT_THINK_MS,
+    *,
+    samples: int | None = None,
+    clock: Callable[[], float] = time.perf_counter,
+) -> Bot:
+    """`strong` thinks for at most `think_ms` by `clock`. With `samples` it ignores time, and so is repeatable."""
     from .simple import Blind, Easy
+    from .strong import Strong
 
+    if level == "strong":
+        return Strong(random or Random(), think_ms, samples, clock)
     return Blind(random or Random()) if level == "blind" else Easy()

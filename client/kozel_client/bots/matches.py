@@ -1,0 +1,54 @@
+"""Matches between two kinds of bot on the bare engine, and what their results prove."""
+
+from collections.abc import Sequence
+from math import sqrt
+from random import Random
+
+from kozel_plugins.engine.croupier import Croupier
+from kozel_plugins.engine.errors import RuleError, Text
+from kozel_plugins.engine.match import first_standing, winning_sides
+from kozel_plugins.engine.rules import Rules
+from kozel_plugins.engine.scoring import Standing
+
+from . import Bot
+
+_MOST_MOVES = 10_000
+_MOST_DEALS = 100_000
+_Z = 1.96
+
+
+def play_match(rules: Rules, bots: Sequence[Bot], seed: int, number: int, deals: int | None = None) -> int | None:
+    """Which of two bots wins, or None if they share the best score. They take alternate sides.
+
+    Matches 0 and 1 have the same packs with the sides swapped, as do 2 and 3, and so on.
+    """
+    pair, swapped = divmod(number, 2)
+    seated = [bots[(side + swapped) % 2] for side in rules.side_of]
+    standing = first_standing(rules, Random(f"{seed} {pair}").randrange(rules.players))
+    with rules.blaming_plugins():
+        for _ in range(_MOST_DEALS):
+            shuffler = Random(f"{seed} {pair} {standing.number} {standing.redeals}")
+            standing = play_deal(rules, standing, seated, shuffler)
+            if standing.over or (deals and standing.number > deals):
+                break
+    winners = {(side + swapped) % 2 for side in winning_sides(rules, standing.score)}
+    return winners.pop() if len(winners) == 1 else None
+
+
+def play_deal(rules: Rules, standing: Standing, seated: Sequence[Bot], shuffler: Random) -> Standing:
+    croupier = Croupier(rules, standing, shuffler)
+    for _ in range(_MOST_MOVES):
+        if (ask := croupier.deal.ask) is None:
+            return croupier.finish().standing
+        view = croupier.view(ask.seat)
+        if not view.legal:
+            raise RuleError(Text("a seat has no legal answer to the question {question}", question=ask.question))
+        croupier.play(view.legal[0] if len(view.legal) == 1 else seated[ask.seat].choose(view))
+    raise RuleError(Text("a deal does not end within {moves} moves", moves=_MOST_MOVES))
+
+
+def interval(wins: int, matches: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a win rate."""
+    middle = wins + _Z**2 / 2
+    spread = _Z * sqrt(wins * (matches - wins) / matches + _Z**2 / 4)
+    return max(0.0, (middle - spread) / (matches + _Z**2)), min(1.0, (middle + spread) / (matches + _Z**2))

@@ -132,9 +132,7 @@ class Journal:
         except OSError as error:
             raise _unreadable(error) from error
         if entry is None:
-            raise StorageError(
-                "The record is damaged at byte {offset}. Ask another player for a copy.", offset=offset
-            )
+            raise StorageError("The record is damaged at byte {offset}. Ask another player for a copy.", offset=offset)
         return entry
 
     def close(self) -> None:

@@ -109,9 +109,7 @@ class Players:
         return made
 
     def relock(self, machine, slots, to):
-        self.deck.take_relock(
-            machine, slots, to, self.deck.make_relock(machine, self.secrets[machine], slots, to)
-        )
+        self.deck.take_relock(machine, slots, to, self.deck.make_relock(machine, self.secrets[machine], slots, to))
 
     def peek(self, machine, slots):
         return [self.deck.peek(machine, self.secrets[machine], slot) for slot in slots]

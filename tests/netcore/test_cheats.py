@@ -29,9 +29,7 @@ def test_any_changed_byte_or_length_is_a_bad_proof(kind):
 @pytest.mark.parametrize("cheat", ["none", "changed", "duplicated", "balanced", "wrong key", "wrong mask"])
 def test_only_a_true_shuffle_can_be_proved(cheat):
     order, masks = [2, 0, 1], [11, 22, 33]
-    new = [
-        OLD[j].reencrypted(G if cheat == "wrong key" else KEY, r) for j, r in zip(order, masks, strict=True)
-    ]
+    new = [OLD[j].reencrypted(G if cheat == "wrong key" else KEY, r) for j, r in zip(order, masks, strict=True)]
     if cheat == "changed":
         new[0] = Cipher(new[0].a, new[0].b - card_point(2) + card_point(9))
     elif cheat == "duplicated":

@@ -55,11 +55,7 @@ def test_held_open_and_unseen_slots_are_reshuffled_together():
     players.relock(0, [0], None)
     players.relock(5, [1], None)
     faces = players.shuffle(players.slots, range(4, 8)).audit()
-    assert (
-        sorted(faces[slot] for slot in range(4))
-        == sorted(faces[slot] for slot in range(4, 8))
-        == [0, 7, 20, 63]
-    )
+    assert sorted(faces[slot] for slot in range(4)) == sorted(faces[slot] for slot in range(4, 8)) == [0, 7, 20, 63]
 
 
 def test_one_machine_has_nothing_to_relock():

@@ -72,9 +72,7 @@ def test_a_spoiled_record_never_yields_an_entry_that_was_not_written(data):
         assert entries == WHOLE[: len(entries)]
 
 
-@pytest.mark.parametrize(
-    ("data", "advice"), [(b"kozel record 2\nx", "upgrade"), (b"milk", "not a kozel record")]
-)
+@pytest.mark.parametrize(("data", "advice"), [(b"kozel record 2\nx", "upgrade"), (b"milk", "not a kozel record")])
 def test_another_kind_of_file_is_left_alone(data, advice):
     disk = Disk(data)
     with pytest.raises(StorageError, match=advice):

@@ -52,13 +52,9 @@ class RelockClaim:
 
     SIZE = sigma.proof_size(2)
 
-    def __init__(
-        self, scope: bytes, key: Point, target: Point, old: Sequence[Cipher], new: Sequence[Cipher]
-    ) -> None:
+    def __init__(self, scope: bytes, key: Point, target: Point, old: Sequence[Cipher], new: Sequence[Cipher]) -> None:
         self._key, self._old, self._new = key, old, new
-        self._statement = digest(
-            "kozel/deck/relock", scope, bytes(key), bytes(target), encode(old), encode(new)
-        )
+        self._statement = digest("kozel/deck/relock", scope, bytes(key), bytes(target), encode(old), encode(new))
         self._weights = _weights(self._statement, len(old))
         old_a = weighted_sum((cipher.a for cipher in old), self._weights)
         self._rows = [[(0, G)], [(1, G)], [(0, -old_a), (1, target)]]
@@ -79,6 +75,4 @@ class RelockClaim:
 
 def _weights(statement: bytes, how_many: int) -> list[int]:
     """The first weight is 1, which makes a single card cheap. Errors still cannot be made to cancel."""
-    return [
-        to_scalar(digest("kozel/deck/weight", statement, numbers(i))) if i else 1 for i in range(how_many)
-    ]
+    return [to_scalar(digest("kozel/deck/weight", statement, numbers(i))) if i else 1 for i in range(how_many)]

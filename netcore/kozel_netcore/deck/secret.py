@@ -25,9 +25,7 @@ class DealSecret:
     def shuffle(self, occasion: bytes, size: int) -> tuple[list[int], list[int]]:
         """A permutation, and a re-encryption scalar for each place. The same occasion gives the same."""
         # Sorting by distinct random labels makes every order equally likely.
-        order = sorted(
-            range(size), key=lambda i: derive(self.seed, "kozel/secret/order", occasion, numbers(i))
-        )
+        order = sorted(range(size), key=lambda i: derive(self.seed, "kozel/secret/order", occasion, numbers(i)))
         return order, [self._scalar("kozel/secret/mask", occasion, numbers(i)) for i in range(size)]
 
     def _scalar(self, label: str, *parts: bytes) -> int:

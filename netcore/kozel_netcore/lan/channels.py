@@ -102,9 +102,7 @@ class Sockets:
 def curve_public(secret: bytes) -> bytes:
     """The key of the Node that has this secret."""
     if not zmq.has("curve"):
-        raise LanError(
-            "This ZeroMQ cannot encrypt. Run: pip install --force-reinstall --only-binary :all: pyzmq"
-        )
+        raise LanError("This ZeroMQ cannot encrypt. Run: pip install --force-reinstall --only-binary :all: pyzmq")
     return bytes(z85.decode(zmq.curve_public(z85.encode(_curve_secret(secret)))))
 
 

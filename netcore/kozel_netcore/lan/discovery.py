@@ -76,9 +76,7 @@ class Browser:
 
     def _heard(self, datagram: Beacon | Query, source: Address) -> None:
         now = time.monotonic()
-        if isinstance(datagram, Beacon) and self._sightings.add(
-            Sighting(datagram, (source[0], datagram.port)), now
-        ):
+        if isinstance(datagram, Beacon) and self._sightings.add(Sighting(datagram, (source[0], datagram.port)), now):
             self._loop.tick_by(now)
 
     def _tick(self, now: float) -> None:

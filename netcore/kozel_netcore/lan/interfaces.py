@@ -100,9 +100,7 @@ def _resolve(name: str) -> str:
     try:
         return socket.gethostbyname(name)
     except (OSError, ValueError, TypeError):
-        raise LanError(
-            "No machine is called {host}. Check the name, or use its IPv4 address.", host=name
-        ) from None
+        raise LanError("No machine is called {host}. Check the name, or use its IPv4 address.", host=name) from None
 
 
 def _listed() -> list[Interface]:

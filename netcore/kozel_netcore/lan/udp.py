@@ -75,9 +75,7 @@ class Udp:
 class Radio:
     """Sends from a port of its own, and hears both that port and the shared one."""
 
-    def __init__(
-        self, loop: Loop, reach: Reach, own: Udp, heard: Callable[[Beacon | Query, Address], None]
-    ) -> None:
+    def __init__(self, loop: Loop, reach: Reach, own: Udp, heard: Callable[[Beacon | Query, Address], None]) -> None:
         self.own = own
         self._loop, self._reach, self._heard = loop, reach, heard
         self._listener: Udp | None = None

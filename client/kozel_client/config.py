@@ -1,8 +1,10 @@
 """A player's settings, kept in `config.toml`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, ValidationError, convert, structs
+
+from kozel_plugins.engine.errors import BadInput, Text, suggest
 
 from .home import Home
 from .tomlfile import read_toml, write_toml
@@ -26,5 +28,19 @@ def load_config(home: Home) -> Config:
     return read_toml(home.config, Config, keep_case=("name",)) if home.config.exists() else Config()
 
 
-def save_setting(home: Home, name: str, value: object) -> None:
+def change_setting(home: Home, config: Config, name: str, typed: str) -> Config:
+    """Change one setting as it was typed at the prompt, and save it."""
+    settings = {field.encode_name: field for field in structs.fields(Config)}
+    if name not in settings:
+        cure = Text("the settings are: {names}", names=", ".join(settings))
+        raise BadInput(suggest(Text("there is no setting {name}", name=name), name, settings, cure))
+    field = settings[name]
+    word = typed if name == "name" else {"on": "true", "off": "false"}.get(typed.lower(), typed.lower())
+    try:
+        value = convert(word, field.type, strict=False)
+    except ValidationError as error:
+        choices = ["on", "off"] if field.type is bool else [c for c in get_args(field.type) if isinstance(c, str)]
+        cause = Text("choose from {choices}", choices=", ".join(choices)) if choices else str(error)
+        raise BadInput(Text("{name} cannot be that: {cause}", name=name, cause=cause)) from None
     write_toml(home.config, {name: value}, keep=True)
+    return structs.replace(config, **{field.name: value})

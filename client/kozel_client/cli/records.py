@@ -1,0 +1,152 @@
+"""The commands that read records."""
+
+import sys
+from collections import Counter
+
+from kozel_plugins.engine.errors import BadInput, Text
+from kozel_plugins.engine.rules import Rules
+from kozel_plugins.engine.written import write_headers
+
+from .. import archive
+from ..session import dropins
+from ..session.explaining import score_text
+from ..session.words import english
+from ..table.record import Header, Record
+from ..table.story import Summary
+from ..table.verify import verify_record
+from ..text import clean, say
+from ..ui.narrator import replay_lines
+from .call import Call, show, show_json, warn
+from .progress import progress_bar
+
+
+def history(call: Call) -> int:
+    records, problems = archive.history(call.home)
+    for problem in problems:
+        warn(problem)
+    if call.json:
+        show_json(
+            [
+                {
+                    "name": path.stem,
+                    "record": str(path),
+                    "game": record.header.roster.terms.game,
+                    "started": record.header.started,
+                    "players": record.names,
+                    "score": record.score,
+                    "result": archive.outcome(record),
+                    "agreed": record.header.roster.carried is None,
+                }
+                for path, record in records
+            ]
+        )
+        return 0
+    for path, record in records:
+        show(archive.describe_record(path, record))
+    totals = Counter((record.header.roster.terms.game, archive.outcome(record)) for _, record in records)
+    for game in sorted({game for game, _ in totals}):
+        played = sum(count for (name, _), count in totals.items() if name == game)
+        won, lost = totals[game, "won"], totals[game, "lost"]
+        show(
+            Text(
+                "Total in {game}: played {played}, won {won}, lost {lost}.",
+                game=game,
+                played=played,
+                won=won,
+                lost=lost,
+            )
+        )
+    if not records:
+        show(Text("No match has been played yet."))
+    return 0
+
+
+def replay(call: Call) -> int:
+    record = _record(call)
+    if call.json:
+        show_json([_as_json(deal) for deal in record.deals])
+    else:
+        for line in (line for deal in record.deals for line in replay_lines(deal)):
+            show(line)
+    return 0
+
+
+def _as_json(deal: Summary) -> dict[str, object]:
+    moves = [{"seat": p.move[0] + 1, "move": clean(p.move[1])} for p in deal.pictures if p.move]
+    return {
+        "deal": deal.number,
+        "moves": moves,
+        "why": say(deal.why.text()),
+        "score": deal.score,
+        "hash": deal.hash.hex(),
+    }
+
+
+def export(call: Call) -> int:
+    record = _record(call)
+    roster = record.header.roster
+    lines = write_headers(roster.terms.mix, record.deals[0].dealer)
+    if roster.carried:
+        lines += [f"deal: {roster.carried.number}", f"score: {' '.join(map(str, roster.carried.score))}"]
+    lines.append("# " + ", ".join(f"{seat} {name}" for seat, name in enumerate(record.names, 1)))
+    for index, deal in enumerate(record.deals):
+        lines += ["next"] * (index > 0)
+        lines += [*deal.written, f"# {say(deal.why.text())}"]
+    text = "".join(clean(line) + "\n" for line in lines)
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())  # UTF-8 whatever the console's code page
+    return 0
+
+
+def verify(call: Call) -> int:
+    path = archive.find_record(call.home, call.operand)
+    data = archive.read_record(path)
+    with progress_bar(Text("Checking the record")) as progress:
+        verified = verify_record(data, lambda header: _rules(call, header), lambda at: progress(at, len(data)))
+    ending, record = verified.ending, Record.read(data)
+    if call.json:
+        offences = [say(offence) for offence in verified.offences]
+        show_json(
+            {
+                "verified": True,
+                "ending": ending.how,
+                "score": ending.score,
+                "hash": ending.hash.hex(),
+                "offences": offences,
+            }
+        )
+        return 0
+    show(Text("Verified: every signature, proof and move, and the score."))
+    show(archive.describe_record(path, record))
+    show(Text("Score: {score}.", score=score_text(ending.score, record.names)))
+    show(Text("Hash: {hash}", hash=ending.hash.hex()))
+    for offence in verified.offences:
+        show(offence)
+    return 0
+
+
+def _record(call: Call) -> Record:
+    record = archive.load_record(archive.find_record(call.home, call.operand))
+    if not record.deals:
+        raise BadInput(Text("no deal has been finished yet"))
+    return record
+
+
+def _rules(call: Call, header: Header) -> Rules:
+    """A record carries its drop-ins, but one that is new here runs only after a typed yes."""
+    terms = header.roster.terms
+    sources = dropins.approved(call.home, terms)
+    for key, _ in dropins.lacking(call.catalog, terms):
+        if key in sources or key not in header.sources:
+            continue
+        answer = ""
+        if not call.json and sys.stdin:
+            for line in (*dropins.offer(call.catalog, key, header.sources[key]), dropins.may_it_run(key)):
+                show(line)
+            answer = sys.stdin.readline().strip()
+        if english(answer) != "yes":
+            raise BadInput(
+                Text("the record needs the drop-in {name}; read it and type yes, or use --plugins-dir", name=key)
+            )
+        sources[key] = header.sources[key]
+    return dropins.rules_for(call.home, call.catalog, terms, sources)

@@ -1,0 +1,1 @@
+"""A player's evening: from the first screen through lobbies and matches, on one command grammar."""

@@ -1,0 +1,269 @@
+"""What a player can type during a match, and what he sees."""
+
+import time
+from difflib import get_close_matches
+from functools import partial
+
+from kozel_plugins.engine.errors import BadInput, IllegalMove, Text
+from kozel_plugins.engine.moves import Move
+from kozel_plugins.engine.notation import parse_move
+from kozel_plugins.engine.ranking import Ranking
+from kozel_plugins.engine.rules import Rules
+from kozel_plugins.engine.settings import RANK_ORDER, SIXES, TARGET
+from kozel_plugins.engine.view import View
+
+from ..table.events import DealOver, Event, TrickTaken
+from ..table.messages import Action
+from ..table.peer import Peer, describe_motion
+from ..table.story import picture
+from . import explaining
+from .phase import Phase, command
+from .scene import Choice, TableScene
+from .session import Session
+from .turns import Turns
+from .words import english
+
+_VOTES: dict[str, Action] = {"wait": "wait", "void": "void", "forfeit": "forfeit"}
+_FINAL = {
+    "claim": Text("A claim ends the deal, right or wrong."),
+    "accuse": Text("An accusation ends the deal, right or wrong."),
+}
+
+
+class AtTable(Phase):
+    def __init__(self, session: Session, peer: Peer) -> None:
+        super().__init__(session)
+        self.peer = peer
+        self.turns = Turns(session, peer)
+        self._last_trick: tuple[TrickTaken, Ranking] | None = None
+
+    @property
+    def rules(self) -> Rules:
+        return self.peer.ledger.match.rules
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.peer.ledger.match.stage.names
+
+    @property
+    def my_seat(self) -> int:
+        return self.peer.ledger.match.stage.seat_of(self.peer.me)
+
+    @property
+    def listening(self) -> bool:
+        return self.needs_input or bool(self.peer.gossip.others)
+
+    @property
+    def needs_input(self) -> bool:
+        return self.turns.asked is not None or self.peer.ledger.match.trouble is not None
+
+    def carry_on(self) -> None:
+        raise NotImplementedError
+
+    def heard(self, event: Event) -> None:
+        self.turns.heard(event)
+        match = self.peer.ledger.match
+        if isinstance(event, TrickTaken) and match.deal:
+            self._last_trick = event, match.deal.ranking
+        elif isinstance(event, DealOver) and event.summary.pictures:
+            self.session.last_review = self.rules.mix.game, (event.summary,)
+
+    def place(self) -> TableScene:
+        peer, rules, asked = self.peer, self.rules, self.turns.asked
+        stage, view = peer.ledger.match.stage, peer.view(self.my_seat)
+        holders = stage.holders(rules) if stage.members else ()
+        ballot, online, awaited = peer.voter.awaiting_answer, peer.gossip.online, peer.awaited
+        dealt = view is not None and (view.deal.ask is not None or bool(view.deal.history))
+        return TableScene(
+            game=rules.mix.game,
+            seat=self.my_seat,
+            names=stage.names,
+            side_of=rules.side_of,
+            score=stage.standing.score,
+            target=rules[TARGET],
+            sixes=rules[SIXES],
+            chips=stage.standing.chips,
+            number=stage.standing.number,
+            dealer=stage.standing.dealer,
+            picture=picture(view.deal, view.known) if view and dealt else None,
+            trumps=view.deal.ranking.trump_order if view else (),
+            ranks=rules[RANK_ORDER],
+            choices=tuple(_choice(asked, move) for move in asked.legal) if asked else (),
+            bots=tuple(s for s, place in enumerate(stage.places) if place.bot or place.machine not in stage.members),
+            away=tuple(seat for seat, machine in enumerate(holders) if machine not in online),
+            awaited=tuple(stage.seat_of(machine) for machine in awaited if machine != peer.me),
+            vote=describe_motion(ballot.motion, stage.name_of) if ballot else None,
+            last=peer.last,
+        )
+
+    def completions(self) -> list[str]:
+        return [*(map(str, self.turns.asked.legal) if self.turns.asked else ()), *super().completions()]
+
+    def advice(self) -> list[str]:
+        if self.turns.asked:
+            return explaining.moves_now(self.turns.asked)
+        return [Text("It is not your turn. When it is, type cards such as 10h, or help for the other moves.")]
+
+    def unknown(self, word: str, line: str) -> None:
+        """Whatever is no command is a move."""
+        text = " ".join(map(english, line.split()))
+        try:
+            typed = parse_move(text, {*self.rules.words, *explaining.MOVES})
+        except BadInput:
+            if get_close_matches(word, self.commands):
+                super().unknown(word, line)
+            raise
+        view = self._asked()
+        with view.rules.blaming_plugins():
+            move = view.find(typed)
+            breach = view.breach(move)
+        if breach:
+            self.session.confirm(
+                Text("That breaks a duty, and you may be accused: {duty}.", duty=breach),
+                partial(self._play, view, move),
+            )
+        elif move.verb.word in _FINAL:
+            self.session.confirm(_FINAL[move.verb.word], partial(self._play, view, move))
+        else:
+            self._play(view, move)
+
+    def _asked(self) -> View:
+        if self.turns.asked is None:
+            raise IllegalMove(Text("it is not your turn; wait for it"))
+        return self.turns.asked
+
+    def _play(self, view: View, move: Move) -> None:
+        if view is not self._asked():
+            raise IllegalMove(Text("the table has moved on; choose again"))
+        self.turns.play(move)
+
+    def _returning(self) -> list[int]:
+        """Those who were dropped and can be heard again."""
+        gossip, members = self.peer.gossip, self.peer.ledger.match.stage.members
+        left = {machine for machine, status in gossip.statuses.items() if status.leaving}
+        return sorted(gossip.online - left - set(members)) if self.peer.me in members else []
+
+    @command("hand", Text("your cards"))
+    def show_hand(self, rest: str) -> None:
+        view = self.peer.view(self.my_seat)
+        self.answer(explaining.hand_text(view) if view else Text("The pack is being shuffled."))
+
+    @command("score", Text("the score of the match"))
+    def show_score(self, rest: str) -> None:
+        standing = self.peer.ledger.match.stage.standing
+        score = explaining.score_text(standing.score, self.names)
+        self.answer(
+            Text(
+                "Deal {number}, to {target}. Score: {score}.",
+                number=standing.number,
+                target=self.rules[TARGET],
+                score=score,
+            )
+        )
+        if chips := standing.chips:
+            self.answer(
+                Text(
+                    "Chips: {chips}; the pot {pot}.",
+                    chips=explaining.score_text(chips.seats, self.names),
+                    pot=chips.pot,
+                )
+            )
+
+    @command("last", Text("the last trick"))
+    def last(self, rest: str) -> None:
+        if self._last_trick is None:
+            raise BadInput(Text("no trick has been taken yet"))
+        trick = self._last_trick[0]
+        cards = explaining.trick_text(trick.piles, self.names)
+        self.answer(Text("{name} takes the trick: {cards}.", name=self.names[trick.winner], cards=cards))
+
+    @command("why", Text("which card beat which, and how the score was made up"))
+    def why(self, rest: str) -> None:
+        lines = explaining.why_trick(*self._last_trick, self.names) if self._last_trick else []
+        if last := self.peer.last:
+            lines.append(Text("Deal {number}: {why}.", number=last.number, why=last.why.text()))
+        self.answer(*lines or [Text("Nothing has been decided yet.")])
+
+    @command("hint", Text("what the strong bot would do"))
+    def hint(self, rest: str) -> None:
+        view = self._asked()
+
+        def tell(move: Move) -> None:
+            if view is self.turns.asked:
+                self.answer(Text("Hint: {move}", move=str(move)))
+
+        self.session.in_background(partial(self.turns.think, "strong", view), tell)
+
+    @command(
+        "stop always|never|ask",
+        Text("answer the round of Stop in advance, so that no pause gives you away"),
+        "stop always",
+        "stop never",
+        "stop ask",
+    )
+    def stop(self, rest: str) -> None:
+        answer = english(rest)
+        if not answer:
+            return self.unknown("declare", "declare")
+        if answer not in ("always", "never", "ask"):
+            raise BadInput(Text("write it so: {usage}", usage="stop always, stop never, stop ask"))
+        self.turns.stop = answer
+        if self.turns.asked:
+            self.turns.reconsider()
+        return self.answer(Text("From now on: stop {answer}.", answer=answer))
+
+    @command("say TEXT", Text("talk to the table"))
+    def say(self, rest: str) -> None:
+        self.peer.note("chat", rest, time.monotonic())
+
+    @command("leave", Text("a bot finishes this deal for you and then takes your seat"))
+    def leave(self, rest: str) -> None:
+        def go() -> None:
+            self.peer.leaving = True
+            self.turns.reconsider()
+            self.answer(Text("A bot is finishing this deal for you."))
+
+        self.session.confirm(Text("A bot will take your seat for the rest of the match."), go)
+
+    @command("adjourn", Text("all stop, to resume another day"))
+    def adjourn(self, rest: str) -> None:
+        self.session.confirm(
+            Text("This stops the match for everyone."), lambda: self.peer.note("adjourn", "", time.monotonic())
+        )
+
+    @command(
+        "vote wait|void|forfeit|return",
+        Text("decide about a player who holds the table up, or who is back"),
+        "vote wait",
+        "vote void",
+        "vote forfeit",
+        "vote return",
+    )
+    def vote(self, rest: str) -> None:
+        action = english(rest)
+        if action in _VOTES:
+            self.peer.vote(_VOTES[action])
+        elif action != "return":
+            raise BadInput(Text("write it so: {usage}", usage="vote wait, vote void, vote forfeit, vote return"))
+        elif returning := self._returning():
+            self.peer.welcome |= set(returning)
+            self.answer(Text("The seat goes back after this deal, if everyone votes so."))
+        else:
+            raise BadInput(Text("nobody is waiting to return"))
+
+    @command("carry", Text("give up on the absent, and take the score into a new match marked as not agreed"))
+    def carry(self, rest: str) -> None:
+        if not self.peer.gossip.others or self.turns.asked:
+            raise BadInput(Text("nobody holds the table up; play on"))
+        self.session.confirm(Text("This closes the match for good; all who stay must do the same."), self.carry_on)
+
+    @command("quit", Text("close the program; the match can be resumed"))
+    def quit(self, rest: str) -> None:
+        if self.session.options.live and self.peer.gossip.others:
+            self.session.confirm(Text("The others will have to wait for you."), self.session.finish)
+        else:
+            self.session.finish()
+
+
+def _choice(view: View, move: Move) -> Choice:
+    return Choice(str(move), move.verb.word, move.cards if move.verb.shape.named else 0, bool(view.breach(move)))

@@ -1,0 +1,104 @@
+"""Answers to `help`, `hand`, `score`, `last` and `why`."""
+
+from collections.abc import Sequence
+
+from kozel_plugins.engine.cards import card_name, card_names, members
+from kozel_plugins.engine.errors import Text
+from kozel_plugins.engine.ranking import Ranking
+from kozel_plugins.engine.settings import RANK_ORDER
+from kozel_plugins.engine.view import View
+
+from ..table.events import TrickTaken
+from ..table.story import Pile
+from ..text import joined
+
+SUIT_NAMES = (Text("clubs"), Text("spades"), Text("hearts"), Text("diamonds"))
+
+MOVES = {
+    "play": Text("play CARDS, or just the cards - play them face up"),
+    "fold": Text("fold CARDS - reply face down, and give up the trick"),
+    "pass": Text("pass - let it go"),
+    "claim": Text("claim - end the deal: you win if your tricks hold enough points, and lose if not"),
+    "declare": Text("declare, or stop - show your combination, to take the lead or win the deal"),
+    "redeal": Text("redeal - ask for the cards to be dealt again"),
+    "give": Text("give CARDS - hand them over, unseen by the others"),
+    "return": Text("return CARDS - give your partner these in exchange"),
+    "ask": Text("ask N - ask leave to lead N cards of one rank"),
+    "allow": Text("allow - agree to the request"),
+    "refuse": Text("refuse - turn the request down"),
+    "yield": Text("yield - let your partner lead"),
+    "boast": Text("boast mirror, trousers or double-trousers - play the first trick while the cards are dealt"),
+    "signal": Text("signal trailer, last or strong - tell the table: more of this suit, my last, give me points"),
+    "accuse": Text("accuse - say that the other side has not followed suit; this ends the deal"),
+}
+
+
+def pile_text(pile: Pile) -> str:
+    return " ".join([*map(card_name, members(pile.cards)), *["??"] * (pile.size - pile.cards.bit_count())])
+
+
+def trick_text(piles: Sequence[Pile], names: Sequence[str]) -> str:
+    return ", ".join(f"{names[pile.seat]} {pile_text(pile)}" for pile in piles)
+
+
+def score_text(score: Sequence[int], names: Sequence[str]) -> str:
+    """Seats and sides alternate, so side n is every seat that is n modulo the number of sides."""
+    return ", ".join(f"{' + '.join(names[side :: len(score)])} {points}" for side, points in enumerate(score))
+
+
+def in_order(hand: int, trumps: Sequence[int], ranks: Sequence[int]) -> list[int]:
+    """Plain suits from low to high, and then the trumps together, the highest last."""
+
+    def place(card: int) -> tuple[int, int]:
+        return (4, -trumps.index(card)) if card in trumps else (card // 9, ranks.index(card % 9))
+
+    return sorted(members(hand), key=place)
+
+
+def hand_text(view: View) -> str:
+    ranking = view.deal.ranking
+    cards = in_order(view.hand, ranking.trump_order, view.rules[RANK_ORDER])
+    plain, trumps = (
+        " ".join(card_name(c) for c in cards if (c in ranking.trump_order) == t) or "-" for t in (False, True)
+    )
+    return Text(
+        "Your hand: {plain}; trumps ({suit}): {trumps}", plain=plain, suit=SUIT_NAMES[ranking.suit], trumps=trumps
+    )
+
+
+def moves_now(view: View) -> list[str]:
+    """The words that answer the question, and each duty that narrows the choice."""
+    deal, ask = view.deal, view.deal.ask
+    assert ask is not None
+    words = dict.fromkeys(move.verb.word.split()[0] for move in view.legal)
+    lines = [Text("It is your turn. You may:"), *(MOVES.get(word, word) for word in words)]
+    for offer in view.rules.offers[ask.question]:
+        conditions = offer.conditions(deal, ask) + offer.conditions(deal, ask, breakable=True)
+        binding = [c.reason for c in conditions if offer.verb.plays and view.hand & ~c.pool(view.hand)]
+        lines += [Text("Mind: {duty}.", duty=reason) for reason in binding]
+    return lines
+
+
+def why_trick(trick: TrickTaken, ranking: Ranking, names: Sequence[str]) -> list[str]:
+    best, *replies = trick.piles
+    lines: list[str] = [Text("{name} led {cards}.", name=names[best.seat], cards=pile_text(best))]
+    for reply in replies:
+        name, cards = names[reply.seat], pile_text(reply)
+        if reply.seat in trick.folded:
+            lines.append(Text("{name} folded {cards}, which never wins.", name=name, cards=cards))
+        elif ranking.beats(reply.cards, best.cards):
+            pairs = [_beats(ranking, card, other) for card, other in ranking.pairs(reply.cards, best.cards)]
+            lines.append(joined([name, joined(pairs)], ": "))
+            best = reply
+        else:
+            lines.append(
+                Text("{name}: {cards} does not beat {best}", name=name, cards=cards, best=card_names(best.cards))
+            )
+    return [*lines, Text("{name} takes the trick.", name=names[trick.winner])]
+
+
+def _beats(ranking: Ranking, card: int, other: int) -> str:
+    names = {"card": card_name(card), "other": card_name(other)}
+    if ranking.trumps >> card & 1 and not ranking.trumps >> other & 1:
+        return Text("{card} trumps {other}", **names)
+    return Text("{card} is higher than {other}", **names)

@@ -1,0 +1,127 @@
+"""A seat's secret on the disk, under a lock, and its place on the network."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kozel_netcore.errors import LanError, Malformed, StorageError
+from kozel_netcore.files import write_secret
+from kozel_netcore.keys import SigningKey
+from kozel_netcore.lan.events import Address, Event
+from kozel_netcore.lan.node import Node, curve_public
+from kozel_netcore.wire import pack, unpack
+
+from ..home import Home
+from ..table.roster import Credentials
+
+
+class Saved(Struct, frozen=True):
+    """`record` names the match under way, and `host` the CURVE key of the lobby that a guest is in."""
+
+    secret: bytes
+    name: str
+    format: int = 1
+    networked: bool = False
+    port: int = 0
+    record: str | None = None
+    host: bytes | None = None
+    addresses: tuple[tuple[bytes, Address], ...] = ()
+
+    def __repr__(self) -> str:
+        return f"Saved(name={self.name!r}, record={self.record!r})"
+
+
+def identity(home: Home) -> SigningKey:
+    if not home.identity.exists():
+        write_secret(home.identity, SigningKey.fresh().secret.hex().encode() + b"\n", replace=False)
+    try:
+        return SigningKey(bytes.fromhex(home.identity.read_text(encoding="ascii")))
+    except (ValueError, Malformed):
+        raise StorageError(
+            "The identity in {path} is damaged. Restore it, or move it away to get a new one.", path=str(home.identity)
+        ) from None
+
+
+class Seat:
+    """Holds the lock until `release`. Without a `node` the table is on this machine alone."""
+
+    def __init__(self, home: Home, path: Path, saved: Saved, lock: FileLock) -> None:
+        self.path, self.saved, self._lock = path, saved, lock
+        self.credentials = Credentials.issue(saved.secret, identity(home), curve_public(saved.secret), saved.name)
+        self.curve = self.credentials.member.curve
+        self.addresses = dict(saved.addresses)
+        self.node: Node | None = None
+        self.links: set[bytes] = set()
+
+    @classmethod
+    def fresh(cls, home: Home, name: str) -> Self:
+        home.seats.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path = home.seats / f"{secrets.token_hex(8)}.seat"
+        lock = _lock(path)
+        lock.acquire()
+        return cls(home, path, Saved(secrets.token_bytes(32), name), lock)
+
+    @classmethod
+    def reclaim(cls, home: Home, path: Path) -> Self | None:
+        """None if a running program holds it."""
+        lock = _lock(path)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            return None
+        return cls(home, path, unpack(path.read_bytes(), Saved), lock)
+
+    def connect(self, interface: str | None, port: int, deliver: Callable[[Event], None]) -> None:
+        """Listen on this port; with 0, on the one that the others remember, if it is free."""
+        try:
+            self.node = Node(self.saved.secret, interface, port or self.saved.port, deliver)
+        except LanError:
+            if port or not self.saved.port:
+                raise
+            self.node = Node(self.saved.secret, interface, 0, deliver)
+        self.saved = replace(self.saved, networked=True, port=self.node.port)
+
+    def send(self, curve: bytes, frame: object) -> None:
+        if self.node:
+            self.node.send(curve, pack(frame))
+
+    def dial(self, curve: bytes) -> None:
+        if self.node and curve in self.addresses:
+            self.node.dial(curve, self.addresses[curve])
+
+    def save(self, **changes: object) -> None:
+        saved = replace(self.saved, addresses=tuple(self.addresses.items()), **changes)
+        write_secret(self.path, pack(saved))
+        self.saved = saved
+
+    def release(self) -> None:
+        """The secret stays on the disk only while its match can be resumed."""
+        if self.node:
+            self.node.close()
+        if self.saved.record is None:
+            self.path.unlink(missing_ok=True)
+        self._lock.release()
+        if self.saved.record is None:
+            with suppress(OSError):
+                Path(self._lock.lock_file).unlink()
+
+
+def _lock(path: Path) -> FileLock:
+    return FileLock(path.with_suffix(".lock"), thread_local=False)
+
+
+def unfinished(home: Home) -> Iterator[tuple[Path, Saved]]:
+    """The seats that no running program holds: those in a match first, and the newest first."""
+    found = []
+    for path in home.seats.glob("*.seat"):
+        with suppress(OSError, Malformed, Timeout), _lock(path).acquire(blocking=False):
+            saved = unpack(path.read_bytes(), Saved)
+            found.append((saved.record is not None, path.stat().st_mtime, path, saved))
+    for *_, path, saved in sorted(found, key=lambda entry: entry[:3], reverse=True):
+        yield path, saved

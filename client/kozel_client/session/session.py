@@ -1,0 +1,287 @@
+"""The loop that joins a player, the network and the bots. It runs on a thread of its own, beside the screen's."""
+
+import getpass
+import math
+import queue
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from kozel_netcore.errors import LanError, Malformed, NetError
+from kozel_netcore.lan import events as lan
+from kozel_netcore.wire import unpack
+from kozel_plugins.engine.build import build_rules
+from kozel_plugins.engine.catalog import Catalog
+from kozel_plugins.engine.errors import BadInput, KozelError, Text
+from kozel_plugins.engine.mix import Mix
+from kozel_plugins.engine.rules import Rules
+
+from ..config import Config
+from ..home import Home
+from ..presets import load_preset
+from ..table.events import Event, Problem, Question
+from ..table.lobby import ToGuest, ToHost
+from ..table.messages import MatchFrame
+from ..table.story import Summary
+from ..text import clean_name, explain
+from .phase import Phase, TableClosed
+from .scene import Scene
+from .words import english
+
+if TYPE_CHECKING:
+    from .seat import Seat
+
+T = TypeVar("T")
+Frame = MatchFrame | ToHost | ToGuest
+MAX_LINE = 2000
+RETRY = 2.0
+"""The pause before work that failed, for want of disk space say, is tried again."""
+MAX_INBOX = 4096
+"""Frames beyond this many unread ones are dropped; their senders repeat what matters."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """How the player sits. A `scripted` seat is always ready, confirms nothing and ends with its match.
+
+    `live` means a person at a terminal, for whom bots pause.
+    """
+
+    reload_catalog: Callable[[], Catalog]
+    interface: str | None = None
+    name: str | None = None
+    level: str | None = None
+    auto: str | None = None
+    think: int | None = None
+    port: int = 0
+    scripted: bool = False
+    live: bool = False
+
+
+class Session:
+    """`send`, `end_of_input` and `stop` may be called from any thread, and `scene` read from any."""
+
+    def __init__(self, home: Home, config: Config, catalog: Catalog, options: Options) -> None:
+        self.home, self.config, self.catalog, self.options = home, config, catalog, options
+        self.seat: Seat | None = None
+        self.foyer: Callable[[Session], Phase] | None = None
+        self.last_review: tuple[str, tuple[Summary, ...]] | None = None
+        self.failure: KozelError | NetError | None = None
+        self.scene: Scene | None = None
+        self._events: list[Event] = []
+        self.phase = Phase(self)
+        self._inbox: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        self._lines: deque[str] = deque()
+        self._question: tuple[str, Callable[[str], object]] | None = None
+        self._input_ended = self._finished = False
+
+    @property
+    def name(self) -> str:
+        with suppress(OSError, KeyError, ImportError):
+            return clean_name(self.options.name or self.config.name or getpass.getuser())
+        return "Player"
+
+    def send(self, line: str) -> None:
+        self._inbox.put(partial(self._lines.append, line[:MAX_LINE]))
+
+    def end_of_input(self) -> None:
+        self._inbox.put(partial(setattr, self, "_input_ended", True))
+
+    def stop(self) -> None:
+        self._inbox.put(self.finish)
+
+    def run(self, listener: Callable[[list[Event]], object], scenes: bool = False) -> None:
+        """Until the player quits. `listener` is called on this thread after every change."""
+        try:
+            wake = 0.0
+            while not self._finished:
+                self._take_work(wake)
+                due = self._guarded(lambda: self.phase.tick(time.monotonic()))
+                wake = time.monotonic() + RETRY if due is None else due
+                if self._take_line():
+                    wake = 0.0
+                events, self._events = self._events, []
+                before = self.scene
+                if scenes and not self._finished:
+                    question = self._question[0] if self._question else None
+                    self.scene = Scene(self.phase.place(), question, tuple(self.phase.completions()))
+                if events or self.scene != before:
+                    listener(events)
+        finally:
+            self.close()
+            listener(self._events)
+
+    def emit(self, event: Event) -> None:
+        self._events.append(event)
+
+    def go(self, phase: Phase) -> None:
+        old, self.phase, self._question = self.phase, phase, None
+        old.close()
+        self.wake()
+
+    def wake(self) -> None:
+        self._inbox.put(lambda: None)
+
+    def ask(self, question: str, answered: Callable[[str], object]) -> None:
+        self._question = question, answered
+        self.emit(Question(question))
+
+    def withdraw_question(self) -> None:
+        self._question = None
+
+    def confirm(self, question: str, action: Callable[[], object]) -> None:
+        if self.options.scripted:
+            action()
+        else:
+            text = Text("{question} Type yes or no.", question=question)
+            self.ask(text, lambda line: action() if english(line) in ("yes", "y", "д") else None)
+
+    def in_background(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        """`done` runs on the session's thread, unless the phase has changed. So does whatever `work` raises."""
+        phase = self.phase
+
+        def job() -> None:
+            try:
+                outcome: Callable[[], object] = partial(done, work())
+            except Exception as error:
+                outcome = partial(_raise, error)
+            self._inbox.put(lambda: outcome() if self.phase is phase else None)
+
+        threading.Thread(target=job, name="kozel-work", daemon=True).start()
+
+    def sit(self, seat: "Seat", *, networked: bool) -> "Seat":
+        self.get_up()
+        self.seat = seat
+        if networked:
+            self.connect()
+        return seat
+
+    def connect(self) -> None:
+        assert self.seat is not None
+        try:
+            self.seat.connect(self.options.interface, self.options.port, partial(self._deliver, self.seat))
+        except LanError as error:
+            self.get_up()
+            raise BadInput(explain(error)) from None
+
+    def get_up(self) -> None:
+        if self.seat:
+            self.seat.release()
+        self.seat = None
+
+    def leave_table(self) -> None:
+        """Back to the first screen, if the player came from there."""
+        if self.foyer is None:
+            self.finish()
+        else:
+            self.go(Phase(self))
+            self.get_up()
+            self.go(self.foyer(self))
+
+    def finish(self) -> None:
+        self._finished = True
+
+    def close(self) -> None:
+        self.go(Phase(self))
+        self.get_up()
+
+    def rules_from(self, text: str) -> Rules:
+        """A game or a preset, and perhaps a number of players and house rules, as typed at the prompt."""
+        game, *words = text.lower().split() or ["kozel"]
+        is_preset = f"game {game}" not in self.catalog.plugins and (self.home.presets / f"{game}.toml").is_file()
+        mix = load_preset(self.home, game) if is_preset else Mix(game)
+        changes: dict[str, list[str]] = {"with": [], "without": []}
+        players, listed = mix.players, "with"
+        for word in words:
+            if word.isascii() and word.isdigit():
+                players = int(word[:3])
+            elif english(word.lstrip("-")) in changes:
+                listed = english(word.lstrip("-"))
+            elif word != "--players":
+                changes[listed].append(word)
+        mix = Mix(mix.game, players, mix.added, mix.dropped).changed(self.catalog, changes["with"], changes["without"])
+        return build_rules(self.catalog, mix)
+
+    def _take_work(self, wake: float) -> None:
+        timeout = None if wake == math.inf else max(0.0, wake - time.monotonic())
+        with suppress(queue.Empty):
+            self._guarded(self._inbox.get(timeout=timeout))
+            for _ in range(64):
+                self._guarded(self._inbox.get_nowait())
+
+    def _take_line(self) -> bool:
+        if self._finished:
+            return False
+        if self._lines and (self.options.live or self._question or self.phase.listening):
+            self._guarded(partial(self._obey, self._lines.popleft().strip()))
+            return True
+        if self._input_ended and not self._lines and (self._question or self.phase.needs_input):
+            self.finish()
+        return False
+
+    def _obey(self, line: str) -> None:
+        first, _, rest = " ".join(line.split()).partition(" ")
+        word = english(first)
+        if self._question:
+            (_, answered), self._question = self._question, None
+            if word == "quit":
+                self.finish()
+            else:
+                answered(line)
+        elif word in self.phase.commands:
+            self.phase.commands[word][1](rest)
+        elif line:
+            self.phase.unknown(word, line)
+
+    def _guarded(self, work: Callable[[], T]) -> T | None:
+        try:
+            return work()
+        except TableClosed as error:
+            if self.foyer is None:
+                self.failure = error.__cause__ if isinstance(error.__cause__, BadInput) else error
+            else:
+                self.emit(Problem(error.text))
+            self.leave_table()
+        except (KozelError, NetError) as error:
+            self.emit(Problem(explain(error)))
+        except OSError as error:
+            self.emit(
+                Problem(
+                    Text(
+                        "cannot use {file}: {cause}; check the path and its permissions",
+                        file=error.filename or "",
+                        cause=error.strerror,
+                    )
+                )
+            )
+        return None
+
+    def _deliver(self, seat: "Seat", event: lan.Event) -> None:
+        if not isinstance(event, lan.Received) or self._inbox.qsize() < MAX_INBOX:
+            self._inbox.put(partial(self._from_network, seat, event))
+
+    def _from_network(self, seat: "Seat", event: lan.Event) -> None:
+        if seat is not self.seat:
+            return
+        if isinstance(event, lan.Received):
+            try:
+                frame = unpack(event.data, Frame)
+            except Malformed:
+                return
+            self.phase.receive(event.key, frame, time.monotonic())
+        elif isinstance(event, lan.LinkUp):
+            seat.links.add(event.key)
+            seat.addresses[event.key] = event.address
+            self.phase.link(event.key, True)
+        else:
+            seat.links.discard(event.key)
+            self.phase.link(event.key, False)
+
+
+def _raise(error: Exception) -> None:
+    raise error

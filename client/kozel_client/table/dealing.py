@@ -1,0 +1,220 @@
+"""One attempt at a deal, as the rounds that it takes: the engine's needs, served by the encrypted deck."""
+
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Annotated, NamedTuple, Protocol, TypeAlias
+
+from msgspec import Meta
+
+from kozel_netcore.deck import DealSecret, Deck
+from kozel_netcore.errors import BadProof, Malformed
+from kozel_netcore.log import Count
+from kozel_netcore.wire import pack, unpack
+from kozel_plugins.engine.blind_deal import Act, BlindDeal, Need, Show, Shuffle
+from kozel_plugins.engine.cards import members
+from kozel_plugins.engine.errors import IllegalMove, Text
+from kozel_plugins.engine.moves import Move
+from kozel_plugins.engine.view import slots_for
+
+from ..text import explain
+from .roster import Packed
+
+
+class Round(NamedTuple):
+    """What the log needs next. `make` gives this machine's payload; a round without it awaits a choice."""
+
+    kind: str
+    senders: tuple[int, ...]
+    make: Callable[[], bytes] | None = None
+
+
+Rounds: TypeAlias = Generator[Round, Mapping[int, bytes], None]
+"""Yields each round, and is sent its payloads by sender."""
+
+
+class Cheated(Exception):
+    """A machine signed something that every peer can see to be false."""
+
+    def __init__(self, machine: int, reason: str) -> None:
+        self.machine, self.reason = machine, reason
+
+
+class Take(Protocol):
+    def __call__(self, machine: int, /, *, data: bytes, trusted: bool) -> object: ...
+
+
+class MovePayload(Packed, frozen=True):
+    """`verb` indexes the question's answers. `scramble` is the pack and proof of the seat's own hand."""
+
+    verb: Count
+    scramble: tuple[bytes, bytes] | None
+    slots: Annotated[tuple[Count, ...], Meta(max_length=36)]
+    shares: bytes
+
+
+def expect_nothing(machine: int, data: bytes, trusted: bool) -> None:
+    if data:
+        raise Malformed("a message that must be empty is not")
+
+
+class Dealing:
+    """`me` is this machine and `secret` its secret; whoever only checks a record has neither.
+
+    `known` holds the faces that this machine's seats have been shown.
+    """
+
+    def __init__(self, deck: Deck, me: int | None, secret: DealSecret | None, trust_self: bool) -> None:
+        self.deck = deck
+        self.known: dict[int, int] = {}
+        self._me, self._secret, self._trusted = me, secret, me if trust_self else None
+
+    @property
+    def _mine(self) -> tuple[int, DealSecret]:
+        assert self._me is not None and self._secret is not None
+        return self._me, self._secret
+
+    def round(self, kind: str, senders: Iterable[int], make: Callable[[], bytes] | None, take: Take) -> Rounds:
+        senders = tuple(sorted(senders))
+        payloads = (yield Round(kind, senders, make)) if senders else {}
+        for machine in senders:
+            try:
+                take(machine, data=payloads[machine], trusted=machine == self._trusted)
+            except (BadProof, Malformed, IllegalMove) as error:
+                raise Cheated(machine, explain(error)) from error
+
+    def agree(self) -> Rounds:
+        deck = self.deck
+        yield from self.round("commit", deck.machines, lambda: deck.make_commit(*self._mine), deck.take_commit)
+        yield from self.round("reveal", deck.machines, lambda: deck.make_reveal(*self._mine), deck.take_reveal)
+
+    def play(self, deal: BlindDeal, holders: Sequence[int], report: Callable[[Act | None], None]) -> Rounds:
+        """Shuffle and play to the end. `holders` gives each seat's machine; `report` follows each change."""
+        yield from self._shuffle(deal.pack, deal.pack)
+        while deal.needs or deal.ask:
+            if deal.ask is None:
+                yield from self._serve(deal, holders)
+                report(None)
+                continue
+            machine = holders[deal.ask.seat]
+            yield from self._open([(slot, machine) for slot in members(deal.hands[deal.ask.seat])])
+            yield from self.round("move", [machine], None, partial(self._take_move, deal=deal, report=report))
+
+    def reveal_keys(self) -> Rounds:
+        """No key is given before all have signed that the deal is over."""
+        deck = self.deck
+        yield from self.round("seal", deck.machines, bytes, expect_nothing)
+        yield from self.round("key", deck.machines, lambda: deck.make_key(self._mine[1]), deck.take_key)
+
+    def make_move(self, deal: BlindDeal, move: Move) -> bytes:
+        assert deal.ask is not None
+        (me, secret), deck, scramble = self._mine, self.deck, None
+        hand, faces = deal.hands[deal.ask.seat], self.known | deal.faces
+        if shuffle := deal.scramble_due(move.verb):
+            deck = deck.copy()
+            mix = deck.begin_shuffle(shuffle.old, me)
+            mix.take_pack(me, shuffled := mix.make_pack(me, secret))
+            mix.take_proof(me, proof := mix.make_proof(me, secret), trusted=True)
+            deck.finish_shuffle(mix, shuffle.new)
+            scramble, hand = (shuffled, proof), sum(1 << slot for slot in shuffle.new)
+            faces = {slot: deck.peek(me, secret, slot) for slot in shuffle.new}
+        slots = slots_for(move, hand, faces)
+        locked = [slot for slot in slots if move.verb.shape.shown and deck.needed(slot, None)]
+        verb = [offer.verb for offer in deal.rules.offers[deal.ask.question]].index(move.verb)
+        return pack(MovePayload(verb, scramble, slots, deck.make_shares(me, secret, locked) if locked else b""))
+
+    def _take_move(
+        self, machine: int, data: bytes, trusted: bool, deal: BlindDeal, report: Callable[[Act], None]
+    ) -> None:
+        assert deal.ask is not None
+        deck, move, offers = self.deck, unpack(data, MovePayload), deal.rules.offers[deal.ask.question]
+        if move.verb >= len(offers):
+            raise IllegalMove(Text("a move that does not answer the question"))
+        verb = offers[move.verb].verb
+        shuffle = deal.scramble_due(verb)
+        if (shuffle is None) != (move.scramble is None):
+            raise IllegalMove(Text("a hand was shuffled out of turn, or not when it had to be"))
+        if shuffle and move.scramble:
+            mix = deck.begin_shuffle(shuffle.old, machine)
+            mix.take_pack(machine, move.scramble[0])
+            mix.take_proof(machine, move.scramble[1], trusted=trusted)
+            deck.finish_shuffle(mix, shuffle.new)
+            deal.scramble(shuffle)
+            self._look([(slot, machine) for slot in shuffle.new])
+        deal.check_slots(verb, move.slots)
+        shown = move.slots if verb.shape.shown else ()
+        if locked := [slot for slot in shown if deck.needed(slot, None)]:
+            deck.take_shares(machine, locked, move.shares, trusted=trusted)
+        else:
+            expect_nothing(machine, move.shares, trusted)
+        report(deal.act(verb, move.slots, self._faces(shown)))
+
+    def _serve(self, deal: BlindDeal, holders: Sequence[int]) -> Rounds:
+        public = [
+            slot for need in deal.needs if isinstance(need, Show) and need.seat is None for slot in members(need.slots)
+        ]
+        for batch in _batches(deal.needs):
+            if isinstance(batch, Shuffle):
+                yield from self._relock(self.deck.unjoined(batch.old), None)
+                yield from self._shuffle(batch.old, batch.new)
+            else:
+                viewers = [(need.slots, None if need.seat is None else holders[need.seat]) for need in batch]
+                yield from self._open([(slot, viewer) for slots, viewer in viewers for slot in members(slots)])
+        deal.resume(self._faces(public))
+
+    def _open(self, wanted: list[tuple[int, int | None]]) -> Rounds:
+        """Let machines, or with None everybody, read slots. What is shared follows from the rules alone."""
+        deck = self.deck
+        shares: dict[int, list[int]] = defaultdict(list)
+        handovers: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for slot, viewer in wanted:
+            holder = deck.holder(slot)
+            if viewer is not None and holder is not None and holder != viewer:
+                handovers[viewer][holder].append(slot)
+            else:
+                for machine in deck.needed(slot, viewer):
+                    shares[machine].append(slot)
+
+        def take(machine: int, data: bytes, trusted: bool) -> None:
+            deck.take_shares(machine, shares[machine], data, trusted=trusted)
+
+        yield from self.round("shares", shares, lambda: deck.make_shares(*self._mine, shares[self._mine[0]]), take)
+        for viewer in sorted(handovers):
+            yield from self._relock(handovers[viewer], viewer)
+        self._look(wanted)
+
+    def _relock(self, slots: Mapping[int, Sequence[int]], to: int | None) -> Rounds:
+        def take(machine: int, data: bytes, trusted: bool) -> None:
+            self.deck.take_relock(machine, slots[machine], to, data, trusted=trusted)
+
+        return self.round("handover", slots, lambda: self.deck.make_relock(*self._mine, slots[self._mine[0]], to), take)
+
+    def _shuffle(self, old: Sequence[int], new: Sequence[int]) -> Rounds:
+        mix = self.deck.begin_shuffle(old)
+        for machine in mix.machines:
+            yield from self.round("pack", [machine], lambda: mix.make_pack(*self._mine), mix.take_pack)
+        yield from self.round("proof", mix.machines, lambda: mix.make_proof(*self._mine), mix.take_proof)
+        yield from self.round("confirm", mix.machines, bytes, expect_nothing)
+        self.deck.finish_shuffle(mix, new)
+
+    def _look(self, wanted: list[tuple[int, int | None]]) -> None:
+        for slot, viewer in wanted:
+            if viewer is not None and viewer == self._me and slot not in self.known:
+                self.known[slot] = self.deck.peek(*self._mine, slot)
+
+    def _faces(self, slots: Iterable[int]) -> dict[int, int]:
+        return {slot: face for slot in slots if (face := self.deck.face(slot)) is not None}
+
+
+def _batches(needs: Sequence[Need]) -> list[Shuffle | list[Show]]:
+    """Showings share a round, until one names a slot that is already in it."""
+    batches: list[Shuffle | list[Show]] = []
+    for need in needs:
+        last = batches[-1] if batches else None
+        if isinstance(need, Shuffle):
+            batches.append(need)
+        elif isinstance(last, list) and not any(need.slots & show.slots for show in last):
+            last.append(need)
+        else:
+            batches.append([need])
+    return batches

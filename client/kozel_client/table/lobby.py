@@ -1,0 +1,317 @@
+"""The lobby as its host keeps it, and what host and guests say to each other. The host has no other power."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from kozel_netcore.log import Count, Hash
+from kozel_plugins.engine.errors import BadInput, Text, suggest
+
+from ..text import MAX_CHAT, MAX_NAME, clean, clean_name
+from .match import Stage
+from .phrase import Phrase
+from .roster import MAX_SEATS, Carried, Member, Name, Packed, Place, Roster, Terms, Word
+
+MAX_SOURCE = 200_000
+MAX_AT_THE_DOOR = 8
+BOT_NAMES = ("Misha", "Dunya", "Fedya", "Nyura", "Grisha", "Tonya", "Kuzya", "Varya", "Senya", "Lyuba", "Yasha", "Zina")
+
+Address: TypeAlias = tuple[Annotated[str, Meta(max_length=15)], Annotated[int, Meta(ge=1, le=65535)]]
+
+
+class Chair(Packed, frozen=True):
+    """`curve` is the player's CURVE key, or None for a bot. `wins` counts the evening's matches."""
+
+    name: Name
+    curve: Hash | None
+    ready: bool = False
+    wins: Count = 0
+
+
+class Room(Packed, frozen=True, tag="room"):
+    """The whole lobby. `version` rises with each change that clears `ready`, and `serial` with every change."""
+
+    lobby: Annotated[bytes, Meta(min_length=16, max_length=16)]
+    name: Name
+    host: Hash
+    terms: Terms
+    chairs: Annotated[tuple[Chair | None, ...], Meta(max_length=MAX_SEATS)]
+    approve: bool
+    at_the_door: Annotated[tuple[Name, ...], Meta(max_length=MAX_AT_THE_DOOR)] = ()
+    by_lot: bool = False
+    carried: Carried | None = None
+    matches: Count = 0
+    version: Count = 0
+    serial: Count = 0
+
+    def seat_of(self, curve: bytes) -> int | None:
+        return next((seat for seat, chair in enumerate(self.chairs) if chair and chair.curve == curve), None)
+
+    def seat_named(self, name: str) -> int:
+        names = {chair.name.lower(): seat for seat, chair in enumerate(self.chairs) if chair}
+        if name.lower() not in names:
+            problem = Text("nobody here is called {name}", name=clean_name(name))
+            raise BadInput(suggest(problem, name.lower(), names, Text("give a name from the list of seats")))
+        return names[name.lower()]
+
+
+class Knock(Packed, frozen=True, tag="knock"):
+    """A guest's request for a seat, repeated every second. It is `ready` for that version of the room.
+
+    `after` is the table whose match it has left behind.
+    """
+
+    member: Member
+    ready: Count | None
+    after: bytes
+
+
+class Wish(Packed, frozen=True, tag="wish"):
+    kind: Literal["sit", "partner", "say", "fetch", "leave"]
+    text: Annotated[str, Meta(max_length=MAX_CHAT)] = ""
+
+
+class Said(Packed, frozen=True, tag="said"):
+    name: Name
+    text: Annotated[str, Meta(max_length=MAX_CHAT)]
+
+
+class Refused(Packed, frozen=True, tag="refused"):
+    """With `for_good` the guest has no seat here."""
+
+    why: Phrase
+    for_good: bool
+
+
+class Source(Packed, frozen=True, tag="source"):
+    plugin: Word
+    text: Annotated[str, Meta(max_length=MAX_SOURCE)]
+
+
+class Start(Packed, frozen=True, tag="start"):
+    """The roster, and where the sender reaches each member."""
+
+    roster: Roster
+    addresses: Annotated[tuple[Address | None, ...], Meta(max_length=MAX_SEATS)]
+
+
+ToHost: TypeAlias = Knock | Wish
+ToGuest: TypeAlias = Room | Said | Refused | Source | Start
+
+
+def room_after(
+    roster: Roster, stage: Stage, present: Sequence[int], winners: Sequence[int] | None, before: Room | None
+) -> Room:
+    """The lobby after a match, seats kept. With no `winners` the score is carried, and bots replace the absent."""
+    wins = {chair.name: chair.wins for chair in before.chairs if chair} if before else {}
+    standing, chairs = stage.standing, []
+    for seat, place in enumerate(stage.places):
+        here = not place.bot and place.machine in present
+        curve = roster.members[place.machine].curve if here else None
+        chair = Chair(place.name, curve, wins=wins.get(place.name, 0) + (seat in (winners or ())))
+        chairs.append(chair if here or place.bot or winners is None else None)
+    return Room(
+        roster.lobby,
+        roster.name,
+        roster.members[present[0]].curve,
+        roster.terms,
+        tuple(chairs),
+        approve=before is not None and before.approve,
+        carried=Carried(standing.number, standing.dealer, standing.score) if winners is None else None,
+        matches=(before.matches if before else 0) + (winners is not None),
+    )
+
+
+class Lobby:
+    """The host's side. Changes raise BadInput; `outbox` collects frames by CURVE key."""
+
+    def __init__(self, room: Room, host: Member, sources: Mapping[str, str]) -> None:
+        self.room, self.sources = room, sources
+        self.members = {host.curve: host}
+        self.outbox: list[tuple[bytes, ToGuest]] = []
+        self.chat: list[Said] = []
+        self._door: dict[bytes, Member] = {}
+        self._kicked: set[bytes] = set()
+
+    @classmethod
+    def open(cls, name: str, host: Member, terms: Terms, sources: Mapping[str, str], approve: bool) -> "Lobby":
+        chairs = (Chair(host.name, host.curve), *[None] * (terms.players - 1))
+        return cls(Room(secrets.token_bytes(16), clean_name(name), host.curve, terms, chairs, approve), host, sources)
+
+    @property
+    def roster(self) -> Roster | None:
+        """The match to start, once every seat is taken and every player ready."""
+        room = self.room
+        chairs = [chair for chair in room.chairs if chair and (chair.ready or chair.curve is None)]
+        if len(chairs) < len(room.chairs):
+            return None
+        curves = [room.host, *(chair.curve for chair in chairs if chair.curve not in (None, room.host))]
+        places = tuple(Place(c.name, curves.index(c.curve or room.host), c.curve is None) for c in chairs)
+        members = tuple(self.members[curve] for curve in curves if curve)
+        nonce = secrets.token_bytes(16)
+        return Roster(room.lobby, nonce, room.name, room.terms, members, places, room.by_lot, room.carried)
+
+    def receive(self, curve: bytes, frame: ToHost) -> None:
+        try:
+            if isinstance(frame, Knock):
+                self._knock(curve, frame)
+            elif frame.kind == "leave":
+                self.depart(curve)
+            elif self.room.seat_of(curve) is not None:
+                self.wish(curve, frame)
+        except BadInput as error:
+            self.outbox.append((curve, Refused(Phrase.of(error.text), self.room.seat_of(curve) is None)))
+
+    def wish(self, curve: bytes, wish: Wish) -> None:
+        room, seat = self.room, self.room.seat_of(curve)
+        assert seat is not None
+        if wish.kind == "say":
+            said = Said(self._chair(seat).name, clean(wish.text, MAX_CHAT))
+            self.chat.append(said)
+            self._tell_all(said)
+        elif wish.kind == "fetch" and wish.text in self.sources:
+            if len(self.sources[wish.text].encode()) > MAX_SOURCE:
+                raise BadInput(Text("{name} is too large to send; ask the host for the file", name=wish.text))
+            self.outbox.append((curve, Source(wish.text, self.sources[wish.text])))
+        elif wish.kind == "sit":
+            if wish.text not in [str(number + 1) for number in range(len(room.chairs))]:
+                raise BadInput(Text("the seats are 1 to {players}", players=len(room.chairs)))
+            self._swap(seat, int(wish.text) - 1)
+        elif wish.kind == "partner":
+            other = room.seat_named(wish.text)
+            if "teams" not in room.terms.rules or other == seat:
+                raise BadInput(Text("a partner is another player, at a table with teams"))
+            if (other - seat) % 2:
+                self._swap(seat, (other + 2) % len(room.chairs))
+
+    def set_ready(self, curve: bytes, ready: bool) -> None:
+        seat = self.room.seat_of(curve)
+        if seat is not None and self._chair(seat).ready != ready:
+            self._seat(seat, replace(self._chair(seat), ready=ready))
+
+    def set_terms(self, terms: Terms, sources: Mapping[str, str]) -> None:
+        """Seats are added or taken away to fit: empty ones go first, then bots."""
+        chairs = [*self.room.chairs, *[None] * (terms.players - len(self.room.chairs))]
+        while len(chairs) > terms.players:
+            spare = [seat for seat, c in enumerate(chairs) if c is None] or [
+                s for s, c in enumerate(chairs) if c and not c.curve
+            ]
+            if not spare:
+                raise BadInput(
+                    Text("more than {players} people are seated; choose a larger game", players=terms.players)
+                )
+            del chairs[spare[-1]]
+        same_game = terms.mix == self.room.terms.mix
+        self.sources = sources
+        self._change(terms=terms, chairs=tuple(chairs), carried=self.room.carried if same_game else None)
+
+    def add_bot(self) -> None:
+        if None not in self.room.chairs:
+            raise BadInput(Text("every seat is taken"))
+        taken = {chair.name for chair in self.room.chairs if chair}
+        name = next(name for name in (f"{name} (bot)" for name in BOT_NAMES) if name not in taken)
+        chairs = list(self.room.chairs)
+        chairs[max(seat for seat, chair in enumerate(chairs) if chair is None)] = Chair(name, None)
+        self._change(chairs=tuple(chairs))
+
+    def remove_bot(self, name: str = "") -> None:
+        bots = [seat for seat, chair in enumerate(self.room.chairs) if chair and chair.curve is None]
+        bots = [seat for seat in bots if self._chair(seat).name.lower().startswith(name.lower())]
+        if not bots:
+            raise BadInput(Text("there is no such bot; bot add seats one"))
+        self._change(chairs=tuple(None if seat == bots[0] else c for seat, c in enumerate(self.room.chairs)))
+
+    def toggle_lot(self) -> None:
+        self._change(by_lot=not self.room.by_lot, carried=None)
+
+    def admit(self, name: str) -> None:
+        member = self._at_the_door(name)
+        if member is None:
+            raise BadInput(Text("nobody of that name is at the door"))
+        self._take_in(member)
+
+    def kick(self, name: str) -> None:
+        member = self._at_the_door(name) if name else None
+        if member is None:
+            chair = self._chair(self.room.seat_named(name))
+            if chair.curve is None:
+                return self.remove_bot(chair.name)
+            member = self.members[chair.curve]
+        host = self.members[self.room.host]
+        if member == host:
+            raise BadInput(Text("the host cannot be kicked; type quit to close the table"))
+        self._kicked |= {member.curve, member.identity} - {host.identity}
+        self.outbox.append((member.curve, Refused(Phrase.of(Text("the host has turned you away")), True)))
+        return self.depart(member.curve)
+
+    def depart(self, curve: bytes) -> None:
+        if self._door.pop(curve, None):
+            self._publish()
+        if curve != self.room.host and (seat := self.room.seat_of(curve)) is not None:
+            del self.members[curve]
+            self._seat(seat, None)
+
+    def close(self) -> None:
+        self._tell_all(Refused(Phrase.of(Text("the host has closed the table")), True))
+
+    def _knock(self, curve: bytes, knock: Knock) -> None:
+        member = knock.member
+        if curve not in self.members and curve not in self._door:
+            if member.curve != curve or not member.is_genuine():
+                return
+            if {curve, member.identity} & self._kicked:
+                raise BadInput(Text("the host has turned you away"))
+            if any(member.key == other.key for other in self.members.values()):
+                return
+            if not self.room.approve:
+                self._take_in(member)
+            elif len(self._door) < MAX_AT_THE_DOOR:
+                self._door[curve] = member
+                self._publish()
+            else:
+                raise BadInput(Text("too many are waiting at this table; try again soon"))
+        self.set_ready(curve, knock.ready == self.room.version)
+        self.outbox.append((curve, self.room))
+
+    def _take_in(self, member: Member) -> None:
+        if None not in self.room.chairs:
+            raise BadInput(Text("every seat is taken"))
+        taken, name = {chair.name.lower() for chair in self.room.chairs if chair}, clean_name(member.name)
+        names = (name, *(clean_name(f"{name[: MAX_NAME - 3]} {n}") for n in range(2, MAX_SEATS + 2)))
+        self._door.pop(member.curve, None)
+        self.members[member.curve] = member
+        self._seat(self.room.chairs.index(None), Chair(next(n for n in names if n.lower() not in taken), member.curve))
+
+    def _at_the_door(self, name: str) -> Member | None:
+        """The first to wait, or the one so named."""
+        return next((m for m in self._door.values() if name.lower() in ("", clean_name(m.name).lower())), None)
+
+    def _chair(self, seat: int) -> Chair:
+        chair = self.room.chairs[seat]
+        assert chair is not None
+        return chair
+
+    def _seat(self, seat: int, chair: Chair | None) -> None:
+        self._publish(chairs=(*self.room.chairs[:seat], chair, *self.room.chairs[seat + 1 :]))
+
+    def _swap(self, one: int, other: int) -> None:
+        chairs = list(self.room.chairs)
+        chairs[one], chairs[other] = chairs[other], chairs[one]
+        self._change(chairs=tuple(chairs))
+
+    def _change(self, **fields: object) -> None:
+        room = replace(self.room, **fields)
+        self.room = replace(room, chairs=tuple(chair and replace(chair, ready=False) for chair in room.chairs))
+        self._publish(version=room.version + 1)
+
+    def _publish(self, **fields: object) -> None:
+        door = tuple(clean_name(member.name) for member in self._door.values())
+        self.room = replace(self.room, at_the_door=door, serial=self.room.serial + 1, **fields)
+        self._tell_all(self.room)
+
+    def _tell_all(self, frame: ToGuest) -> None:
+        listeners = [*self.members, *(() if isinstance(frame, Said) else self._door)]
+        self.outbox += [(curve, frame) for curve in listeners if curve != self.room.host]

@@ -1,0 +1,140 @@
+"""Who plays, and under what rules: what every peer signs before the first deal."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta, Struct
+
+from kozel_netcore.errors import Malformed
+from kozel_netcore.keys import SigningKey, derive, verify
+from kozel_netcore.log import Count, Hash
+from kozel_netcore.wire import digest, pack, unpack
+from kozel_plugins.engine.mix import Mix
+from kozel_plugins.engine.rules import ENGINE_REVISION, Rules
+
+from ..text import MAX_NAME, clean_name
+
+MAX_SEATS = 12
+_CERTIFICATE, _HELLO = "kozel/seat/certificate", "kozel/seat/hello"
+
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
+Word = Annotated[str, Meta(max_length=100)]
+Words = Annotated[tuple[Word, ...], Meta(max_length=100)]
+Index = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
+Indexes = Annotated[tuple[Index, ...], Meta(max_length=MAX_SEATS)]
+
+
+class Packed(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    """Sent and stored as an array of exactly its fields."""
+
+
+class Member(Packed, frozen=True):
+    """A machine at the table. The identity certifies the seat key, and that key the CURVE key and the name."""
+
+    name: Name
+    identity: Hash
+    key: Hash
+    curve: Hash
+    certificate: Annotated[bytes, Meta(max_length=64)]
+    hello: Annotated[bytes, Meta(max_length=64)]
+
+    def is_genuine(self) -> bool:
+        return verify(self.identity, _CERTIFICATE, self.key, self.certificate) and verify(
+            self.key, _HELLO, self.identity + self.curve + self.name.encode(), self.hello
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Credentials:
+    """One join's secret, from which its seat key and its deal keys derive, and what it shows to others."""
+
+    secret: bytes
+    member: Member
+
+    @classmethod
+    def issue(cls, secret: bytes, identity: SigningKey, curve: bytes, name: str) -> Self:
+        key, name = _seat_key(secret), clean_name(name)
+        certificate = identity.sign(_CERTIFICATE, key.public)
+        hello = key.sign(_HELLO, identity.public + curve + name.encode())
+        return cls(secret, Member(name, identity.public, key.public, curve, certificate, hello))
+
+    @cached_property
+    def key(self) -> SigningKey:
+        return _seat_key(self.secret)
+
+
+def _seat_key(secret: bytes) -> SigningKey:
+    return SigningKey(derive(secret, "kozel/seat/key"))
+
+
+class Terms(Packed, frozen=True):
+    """`pins` pairs each plugin with its revision or the hash of its source. `level` is the bots'."""
+
+    game: Word
+    players: Annotated[int, Meta(ge=1, le=MAX_SEATS)]
+    added: Words
+    dropped: Words
+    rules: Words
+    engine: int
+    pins: Annotated[tuple[tuple[Word, Word], ...], Meta(max_length=100)]
+    deals: Count | None
+    level: Literal["blind", "easy", "strong"]
+
+    @classmethod
+    def of(cls, rules: Rules, deals: int | None, level: str) -> Self:
+        mix, pins = rules.mix, tuple((plugin.key, plugin.pin) for plugin in rules.plugins)
+        fields = (mix.game, rules.players, mix.added, mix.dropped, rules.names, ENGINE_REVISION, pins, deals, level)
+        return unpack(pack(fields), cls)
+
+    @property
+    def mix(self) -> Mix:
+        return Mix(self.game, self.players, self.added, self.dropped)
+
+
+class Place(Packed, frozen=True):
+    """A seat: its player's name, the machine that holds it, and whether a bot sits there."""
+
+    name: Name
+    machine: Index
+    bot: bool
+
+
+class Carried(Packed, frozen=True):
+    """The score of a match that could not be finished. Its absent players have not agreed to it."""
+
+    number: Annotated[int, Meta(ge=1, le=2**31)]
+    dealer: Index
+    score: Annotated[tuple[Count, ...], Meta(max_length=MAX_SEATS)]
+
+
+class Roster(Packed, frozen=True):
+    """`nonce` makes each match its own table. With `by_lot` the first coins decide who sits where."""
+
+    lobby: Annotated[bytes, Meta(min_length=16, max_length=16)]
+    nonce: Annotated[bytes, Meta(min_length=16, max_length=16)]
+    name: Name
+    terms: Terms
+    members: Annotated[tuple[Member, ...], Meta(min_length=1, max_length=MAX_SEATS)]
+    places: Annotated[tuple[Place, ...], Meta(max_length=MAX_SEATS)]
+    by_lot: bool = False
+    carried: Carried | None = None
+
+    @property
+    def table(self) -> bytes:
+        return digest("kozel/log/roster", pack(self))
+
+    def check(self) -> None:
+        """Raise Malformed unless every member is genuine and has exactly one seat of its own."""
+        machines, members = list(range(len(self.members))), self.members
+        names = [self.name, *(place.name for place in self.places)]
+        if not (
+            len(self.places) == self.terms.players
+            and sorted(place.machine for place in self.places if not place.bot) == machines
+            and all(place.machine in machines for place in self.places)
+            and len({member.key for member in members}) == len({member.curve for member in members}) == len(members)
+            and all(member.is_genuine() for member in members)
+            and all(name == clean_name(name) for name in names)
+            and (self.carried is None or self.carried.dealer < self.terms.players)
+        ):
+            raise Malformed("the roster of the table is not valid")

@@ -1,0 +1,113 @@
+"""A deal as pictures and a summary: plain data, which screens draw and records keep without any plugin."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from kozel_netcore.log import Count, Hash
+from kozel_plugins.engine.audit import redeal_openly
+from kozel_plugins.engine.blind_deal import Act, BlindDeal
+from kozel_plugins.engine.cards import ALL, members, points
+from kozel_plugins.engine.deal import Deal, Play
+from kozel_plugins.engine.settings import OPEN_COUNT
+
+from .phrase import Phrase
+from .roster import MAX_SEATS, Index, Name, Packed
+
+Card = Annotated[int, Meta(ge=0, lt=36)]
+
+
+class Pile(Packed, frozen=True):
+    """Some cards of one seat. `cards` are those that the viewer knows, out of `size`."""
+
+    seat: Index
+    cards: Annotated[int, Meta(ge=0, le=ALL)]
+    size: Annotated[int, Meta(ge=0, le=36)]
+
+
+Piles = Annotated[tuple[Pile, ...], Meta(max_length=MAX_SEATS)]
+
+
+class Picture(Packed, frozen=True):
+    """The table at one moment. `tricks` and `points` go by side; `points` is None where the rules hide it.
+
+    `turned` is the turned trump while it is in the stock. In a finished deal `move` is the one just made.
+    """
+
+    hands: Piles
+    trick: Piles
+    best: Index | None
+    last_trick: Piles
+    last_winner: Index | None
+    tricks: tuple[Count, ...]
+    points: tuple[Count, ...] | None
+    trump: Annotated[int, Meta(ge=0, lt=4)]
+    turned: Card | None
+    stock: Count
+    turn: Index | None
+    move: tuple[Index, str] | None = None
+
+
+class Summary(Packed, frozen=True, tag="deal"):
+    """One attempt at a deal, once it has been scored.
+
+    `audited` says that every card was checked. `offender` is the seat that cheated or forfeited. `places` are
+    the names by seat, `trumps` the trumps from the top, and `written` the deal in the referee's notation.
+    """
+
+    attempt: Count
+    number: Count
+    dealer: Index
+    places: Annotated[tuple[Name, ...], Meta(max_length=MAX_SEATS)]
+    verdict: Literal["won", "tied", "void", "redeal"]
+    why: Phrase
+    score: Annotated[tuple[Count, ...], Meta(max_length=MAX_SEATS)]
+    hash: Hash
+    audited: bool
+    offender: Index | None
+    points: tuple[Count, ...]
+    trumps: tuple[Card, ...]
+    written: tuple[str, ...]
+    pictures: tuple[Picture, ...]
+
+
+def piles(plays: tuple[Play, ...], known: Callable[[int], int]) -> tuple[Pile, ...]:
+    return tuple(Pile(play.seat, known(play.slots), play.slots.bit_count()) for play in plays)
+
+
+def picture(deal: Deal, known: Callable[[int], int], move: tuple[int, str] | None = None) -> Picture:
+    """What is seen by one who can tell the `known` cards of any slots."""
+    last = deal.tricks[-1] if deal.tricks else None
+    winners = [deal.side(trick.winner) for trick in deal.tricks]
+    counted = deal.rules[OPEN_COUNT] and all(known(slots).bit_count() == slots.bit_count() for slots in deal.taken)
+    turned = members(known(1 << deal.turned)) if deal.turned is not None and deal.turned in deal.stock else []
+    return Picture(
+        hands=tuple(Pile(seat, known(hand), hand.bit_count()) for seat, hand in enumerate(deal.hands)),
+        trick=piles(deal.trick, known),
+        best=deal.best.seat if deal.trick and deal.best.cards else None,
+        last_trick=piles(last.plays, known) if last else (),
+        last_winner=last.winner if last else None,
+        tricks=tuple(winners.count(side) for side in deal.sides),
+        points=tuple(points(known(slots)) for slots in deal.taken) if counted else None,
+        trump=deal.ranking.suit,
+        turned=turned[0] if turned else None,
+        stock=len(deal.stock),
+        turn=deal.ask.seat if deal.ask else None,
+        move=move,
+    )
+
+
+def film(blind: BlindDeal, faces: Mapping[int, int]) -> tuple[Picture, ...]:
+    """An audited deal with all cards up: a picture at the start, and one after each move but a pass."""
+    deal = redeal_openly(blind, faces)
+    pictures = [picture(deal, deal.cards)]
+    for act in blind.history:
+        if isinstance(act, Act):
+            move = act.move(faces)
+            deal.apply(move)
+            if move.verb.word == "pass":
+                pictures[-1] = picture(deal, deal.cards, pictures[-1].move)
+            else:
+                pictures.append(picture(deal, deal.cards, (act.ask.seat, str(move))))
+    return tuple(pictures)

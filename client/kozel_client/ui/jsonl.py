@@ -1,0 +1,64 @@
+"""Events as JSON objects, for a seat that a program takes. Seats count from 1."""
+
+from kozel_plugins.engine.cards import SUIT_LETTERS, card_name, members
+
+from ..session.explaining import pile_text
+from ..table import events as e
+from ..text import clean, say
+
+
+def as_json(event: e.Event) -> dict[str, object]:
+    match event:
+        case e.TableOpened(name, address, terms):
+            where = {"address": address} if address else {}
+            rules = [clean(rule) for rule in terms.rules]
+            return {"event": "table", "name": clean(name), **where, "game": clean(terms.game), "rules": rules}
+        case e.Started(seat, names):
+            return {"event": "start", "seat": seat + 1, "players": names}
+        case e.DealBegun(number, dealer):
+            return {"event": "deal", "deal": number, "dealer": dealer + 1}
+        case e.TrumpsSet(suit, turned):
+            return {
+                "event": "trumps",
+                "suit": SUIT_LETTERS[suit],
+                "card": None if turned is None else card_name(turned),
+            }
+        case e.YourTurn(hand, legal):
+            return {"event": "turn", "hand": _names(hand), "legal": [clean(move) for move in legal]}
+        case e.Moved(seat, move, shown):
+            return {
+                "event": "move",
+                "seat": seat + 1,
+                "move": clean(move),
+                **({"shown": _names(shown)} if shown else {}),
+            }
+        case e.TrickTaken(winner, piles):
+            plays = [{"seat": pile.seat + 1, "cards": pile_text(pile).split()} for pile in piles]
+            return {"event": "trick", "winner": winner + 1, "plays": plays}
+        case e.DealOver(summary, cheated):
+            return {
+                "event": "redeal" if summary.verdict == "redeal" else "deal_over",
+                "deal": summary.number,
+                "score": summary.score,
+                "hash": summary.hash.hex(),
+                "why": say(summary.why.text()),
+                "audited": summary.audited,
+                **({} if summary.offender is None else {"cheat" if cheated else "forfeit": summary.offender + 1}),
+            }
+        case e.MatchOver(score, digest, record, winners):
+            seats = [seat + 1 for seat in winners]
+            return {"event": "match_over", "score": score, "hash": digest.hex(), "record": record, "winners": seats}
+        case e.Review(_, deals):
+            return {"event": "review", "lines": [clean(line) for deal in deals for line in deal.written]}
+        case e.Chat(name, text):
+            return {"event": "chat", "name": name, "text": text}
+        case e.Notice(text, kind):
+            return {"event": kind, "message": say(text)}
+        case e.Question(text):
+            return {"event": "question", "message": say(text)}
+        case e.Problem(text):
+            return {"event": "error", "message": say(text)}
+
+
+def _names(cards: int) -> list[str]:
+    return [card_name(card) for card in members(cards)]

@@ -1,66 +1,39 @@
-"""How every seat plays in an imagined deal: quickly, and by rules of thumb that read only the table's ranking."""
+"""How every seat plays in an imagined deal: at once, by weighted rules of thumb that read the table's ranking.
 
-import os
+A seat sees whether those after it can beat its cards. It does not see the stock, or count a card that was folded.
+"""
+
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from kozel_plugins.engine.cards import cards, members, points
+from kozel_plugins.engine.cards import cards, points
 from kozel_plugins.engine.moves import Move
 from kozel_plugins.engine.open_deal import OpenDeal
 from kozel_plugins.engine.rules import Rules
 from kozel_plugins.families.bura import RACE
 from kozel_plugins.families.kozel import FOLLOW
 
+from .weights import Style, Weights, style_of
+
 EAGER = ("declare", "give")
+"""Moves that a seat makes whenever it can."""
+
 _POINTS = tuple(points(1 << card) for card in range(36))
 _QUEEN = cards("QC")
-_CATCH = 60.0
-
-
-class Weights(NamedTuple):
-    """All in card points, except the shares."""
-
-    trump: float = 4.0
-    power: float = 8.0
-    master: float = 4.0
-    points_kept: float = -0.3
-    points_powered: float = 1.0
-    seat_to_come: float = 3.0
-    lead: float = 0.0
-    lead_trump: float = 0.0
-    length: float = 0.0
-    crowd: float = 0.6
-    rescue: float = 0.8
-    ruff: float = 1.0
-    tempo: float = 0.0
-    peek: float = float(os.environ.get("PEEK", 0))
-
-
-FOLLOWING, FREE = Weights(), Weights()
 
 
 class Habits:
-    def __init__(self, rules: Rules, weights: Weights | None = None) -> None:
-        self.follows = FOLLOW in rules.offers
-        self.weights = weights or (FOLLOWING if self.follows else FREE)
-        self.catcher = 1 << rules.top_cards[0] if rules.has("catch") else 0
-        self.race = rules[RACE]
-        self.plays = frozenset(verb for verb in rules.offer if verb.plays)
-        self.hidden = frozenset(verb for verb in rules.offer if verb.shape.hidden)
-        self.mixed = frozenset(verb.question for verb in rules.offer if not verb.plays)
-        self.later = [
-            [
-                (
-                    [s for s in seats[place + 1 :] if rules.side_of[s] != rules.side_of[seat]],
-                    [s for s in seats[place + 1 :] if rules.side_of[s] == rules.side_of[seat]],
-                )
-                for place, seat in enumerate(seats)
-            ]
-            for seats in rules.rounds
-        ]
+    def __init__(self, rules: Rules, style: Style | None = None) -> None:
+        self.style = style or style_of(rules)
+        self._follows = FOLLOW in rules.offers
+        self._catcher = 1 << rules.top_cards[0] if rules.has("catch") else 0
+        self._race = rules[RACE]
+        self._plays = frozenset(verb for verb in rules.offer if verb.plays)
+        self._hidden = frozenset(verb for verb in rules.offer if verb.shape.hidden)
+        self._spoken = frozenset(verb.question for verb in rules.offer if not verb.plays)
+        self._to_come = [[_after(rules, seats, seat) for seat in range(rules.players)] for seats in rules.rounds]
 
     def choose(self, deal: OpenDeal) -> Move:
-        moves = deal.legal()
+        moves: Sequence[Move] = deal.legal()
         if len(moves) > 1:
             moves = self.sensible(deal, moves)
         if len(moves) == 1:
@@ -69,132 +42,117 @@ class Habits:
         return moves[scores.index(max(scores))]
 
     def sensible(self, deal: OpenDeal, moves: Sequence[Move]) -> Sequence[Move]:
-        """The moves worth comparing: no claim that the seat could not count, no signal, accusation or breach."""
+        """The moves worth comparing: no claim that the seat could not count, and no signal, accusation or breach."""
         ask = deal.ask
         assert ask is not None
-        if ask.question in self.mixed:
+        if ask.question in self._spoken:
             plays = []
             for move in moves:
-                if move.verb in self.plays:
+                if move.verb in self._plays:
                     plays.append(move)
                 elif move.verb.word == "claim" and self._has_counted(deal, ask.seat):
                     return [move]
-            moves = (
-                plays
-                or [m for m in moves if m.verb.word in EAGER]
-                or [m for m in moves if m.verb.word == "pass"]
-                or moves
-            )
+            moves = plays or _saying(moves, EAGER) or _saying(moves, ("pass",)) or moves
         if deal.rules.lenient:
             hand, offer = deal.hands[ask.seat], deal.rules.offer
             moves = [move for move in moves if not offer[move.verb].breach(deal, ask, move, hand)] or moves
         return moves
 
-    def _has_counted(self, deal: OpenDeal, seat: int) -> bool:
-        side = deal.side(seat)
-        taken = deal.taken[side]
-        if points(taken) < self.race:
-            return False
-        unseen = sum(
-            play.slots for trick in deal.tricks for play in trick.plays if not play.cards and play.seat != seat
-        )
-        return points(taken & ~unseen) + (taken & unseen).bit_count() // 2 >= self.race
-
     def scores(self, deal: OpenDeal, moves: Sequence[Move]) -> list[float]:
         """What each move should bring from this trick, less what its cards would have brought later."""
         assert deal.ask is not None
-        w, seat, hands, trick, rules = self.weights, deal.ask.seat, deal.hands, deal.trick, deal.rules
-        ranking = deal.ranking
-        beaters, trumps, suits = ranking.beaters, ranking.trumps, ranking.suits
-        hand, table = hands[seat], 0
+        seat, trick, ranking = deal.ask.seat, deal.trick, deal.ranking
+        w = self.style.reply if trick or moves[0].verb not in self._plays else self.style.lead
+        hand, table = deal.hands[seat], 0
         for play in trick:
             table |= play.slots
-        out = rules.pack & ~(hand | table | sum(deal.taken))
-        size = out.bit_count() or 1
-        foes, friends = self.later[trick[0].seat if trick else seat][len(trick) % rules.players]
-        pot = points(table) + w.tempo
-        to_come = w.seat_to_come * (len(foes) + len(friends))
-        miss = max(0.0, 1 - hand.bit_count() / size)
-        follows, peek = self.follows, w.peek
-        led = suits[trick[0].cards.bit_length() - 1] if trick else 0
-
-        def beaten(best: int, seats: list[int], led: int) -> float:
-            """The chance that one of these seats can beat the cards."""
-            if peek:
-                for s in seats:
-                    pool = hands[s] & led or hands[s] if follows else hands[s]
-                    if ranking.beats(pool, best):
-                        return peek
-                return (1 - peek) * w.ruff
-            if best & best - 1:
-                each = 1.0
-                for card in members(best):
-                    each *= (1 - miss ** (beaters[card] & out).bit_count()) * w.crowd
-                return 1 - (1 - min(1.0, each / w.crowd)) ** len(seats)
-            above = beaters[best.bit_length() - 1] & out
-            if not follows:
-                return 1 - miss ** (above.bit_count() * len(seats))
-            safe = 1.0
-            for s in seats:
-                safe *= miss ** (above & (led if hands[s] & led else ~led)).bit_count()
-            return 1 - safe
-
+        out, pot = deal.rules.pack & ~(hand | table | sum(deal.taken)), points(table)
+        foes, friends = self._to_come[trick[0].seat if trick else seat][seat]
+        to_come = len(foes) + len(friends)
         best = deal.best.cards if trick else 0
-        standing = 0.5
-        if best:
-            if rules.side_of[deal.best.seat] == rules.side_of[seat]:
-                standing = 1 - beaten(best, foes, led) if foes else 1.0
-                if friends:
-                    standing += (1 - standing) * w.rescue * 0.5 * beaten(best, friends, led)
-            else:
-                standing = w.rescue * beaten(best, friends, led) if friends else 0.0
+        led = ranking.suits[trick[0].cards.bit_length() - 1] if best else 0
+        held_now = best and deal.side(deal.best.seat) == deal.side(seat) and not self._beaten(deal, best, foes, led)
+        rescued_now = best and not held_now and self._beaten(deal, best, friends, led)
 
-        scores, kept = [], {}
+        scores = []
         for move in moves:
-            laid, count, worth, cost = move.cards, 0, 0, 0.0
-            rest = laid
-            while rest:
-                card = rest.bit_length() - 1
-                rest ^= 1 << card
-                if card not in kept:
-                    above = (beaters[card] & out).bit_count()
-                    power = (1 - above / size) ** 3
-                    keep = power * w.power + _POINTS[card] * (w.points_kept + power * w.points_powered)
-                    if trumps >> card & 1:
-                        keep += w.trump + (0 if trick else w.lead_trump)
-                    else:
-                        keep += w.length * (hand & suits[card]).bit_count()
-                    kept[card] = keep if above else keep + w.master
-                count, worth, cost = count + 1, worth + _POINTS[card], cost + kept[card]
-            if move.verb not in self.plays or not laid:
-                scores.append(-cost)
-                continue
-            ours = standing
-            if move.verb in self.hidden:
-                cost -= 0.01
-            elif not trick or (best and ranking.beats(laid, best)):
-                suit = led or suits[card]
-                ours = 1 - beaten(laid, foes, suit) if foes else 1.0
-                if friends and ours < 1:
-                    ours += (1 - ours) * w.rescue * 0.5 * beaten(laid, friends, suit)
-            if not trick:
-                cost -= w.lead * count
-            if self.catcher and laid & (self.catcher | _QUEEN):
-                cost -= self._catch(deal, seat, laid, foes)
-            scores.append((2 * ours - 1) * (pot + worth + to_come * count) - cost)
+            laid = move.cards
+            score = _parting(deal, laid, hand, out, w)
+            if laid and move.verb in self._plays:
+                held, rescued, count = held_now, rescued_now, laid.bit_count()
+                if move.verb not in self._hidden and (not trick or (best and ranking.beats(laid, best))):
+                    suit = led or ranking.suits[laid.bit_length() - 1]
+                    held = not self._beaten(deal, laid, foes, suit)
+                    rescued = not held and self._beaten(deal, laid, friends, suit)
+                    score += w.on_top * count
+                if held:
+                    score += w.held + w.held_pot * pot + w.held_points * points(laid) + w.held_to_come * to_come * count
+                elif rescued:
+                    score += w.rescued + w.rescued_points * (pot + points(laid))
+                if self._catcher and laid in (self._catcher, _QUEEN):
+                    score += self._catch(deal, seat, laid, foes, w)
+            scores.append(score)
         return scores
 
-    def _catch(self, deal: OpenDeal, seat: int, card: int, foes: list[int]) -> float:
-        """The top club pounces on QC, and QC keeps out of its way."""
-        other = (self.catcher | _QUEEN) ^ card
-        met = any(play.cards == other and deal.side(play.seat) != deal.side(seat) for play in deal.trick)
-        lurking = any(deal.hands[foe] & other for foe in foes)
-        if card == self.catcher:
-            return _CATCH if met else 0.0
-        if met or lurking:
-            return -_CATCH
-        return (
-            _CATCH / 4
-            if any(hand & other for s, hand in enumerate(deal.hands) if deal.side(s) != deal.side(seat))
-            else 0.0
-        )
+    def _beaten(self, deal: OpenDeal, best: int, seats: Sequence[int], led: int) -> bool:
+        for seat in seats:
+            hand = deal.hands[seat]
+            if deal.ranking.beats((self._follows and hand & led) or hand, best):
+                return True
+        return False
+
+    def _catch(self, deal: OpenDeal, seat: int, card: int, foes: Sequence[int], w: Weights) -> float:
+        """The top club lies in wait for QC, and QC slips out when it can."""
+        other = (self._catcher | _QUEEN) ^ card
+        if any(play.cards == other and deal.side(play.seat) != deal.side(seat) for play in deal.trick):
+            return w.catches if card == self._catcher else w.caught
+        if not (deal.hands[deal.left(seat)] | deal.hands[seat - 1]) & other:
+            return 0.0
+        if card == self._catcher:
+            return w.wastes_catcher
+        return w.caught if any(deal.hands[foe] & other for foe in foes) else w.saves_queen
+
+    def _has_counted(self, deal: OpenDeal, seat: int) -> bool:
+        """A card that another seat folded is guessed at half a point."""
+        taken = deal.taken[deal.side(seat)]
+        if points(taken) < self._race - 1:
+            return False
+        plays = (play for trick in deal.tricks for play in trick.plays)
+        unseen = taken & sum(play.slots for play in plays if not play.cards and play.seat != seat)
+        return points(taken & ~unseen) + unseen.bit_count() // 2 >= self._race
+
+
+def _parting(deal: OpenDeal, laid: int, hand: int, out: int, w: Weights) -> float:
+    """The worth of parting with cards, whoever takes them. `out` holds those that other seats may yet play."""
+    ranking, left = deal.ranking, out.bit_count() or 1
+    early, score = left / 30, 0.0
+    while laid:
+        card = laid.bit_length() - 1
+        laid ^= 1 << card
+        above, suit, worth = ranking.beaters[card] & out, ranking.suits[card], _POINTS[card]
+        power, length = (1 - above.bit_count() / left) ** 3, (hand & suit).bit_count()
+        score += w.card + w.early_card * early + w.points * worth + (w.power + w.power_points * worth) * power
+        if ranking.trumps >> card & 1:
+            score += w.trump + w.early_trump * early + w.trump_points * worth + w.trump_power * power
+            score += w.trump_share * length / hand.bit_count()
+        else:
+            score += w.length * length + w.suit_out * (out & suit).bit_count()
+            if length == 1:
+                score += w.last_of_suit
+            if not above & suit:
+                score += w.top_of_suit
+        if not above:
+            score += w.master
+        if worth == 10:
+            score += w.ten
+    return score
+
+
+def _after(rules: Rules, seats: Sequence[int], seat: int) -> tuple[list[int], list[int]]:
+    """The opponents and the partners who play after a seat in one round."""
+    later, side = seats[seats.index(seat) + 1 :], rules.side_of[seat]
+    return [s for s in later if rules.side_of[s] != side], [s for s in later if rules.side_of[s] == side]
+
+
+def _saying(moves: Sequence[Move], words: Sequence[str]) -> list[Move]:
+    return [move for move in moves if move.verb.word in words]

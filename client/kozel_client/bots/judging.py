@@ -1,8 +1,10 @@
-"""What an imagined deal is worth to one side, played out by habit or, near its end, exactly."""
+"""What a move in an imagined deal is worth to one side, played out by habit or, near the end, exactly."""
 
+from collections.abc import Callable
 from math import exp, inf, sqrt
 
 from kozel_plugins.engine.match import book, winning_sides
+from kozel_plugins.engine.moves import Move
 from kozel_plugins.engine.open_deal import OpenDeal
 from kozel_plugins.engine.rules import Rules
 from kozel_plugins.engine.scoring import COUNTED, Standing
@@ -11,83 +13,103 @@ from kozel_plugins.engine.settings import SCOREBOOK, TARGET
 from .habits import Habits
 
 _MOST_MOVES = 400
-_MOST_NODES = 600
-MARGIN = 1.0
+_MOST_NODES = 1000
+_MOVES_PER_GLANCE = 16
+
+
+class OutOfTime(Exception):
+    pass
 
 
 class Judge:
-    """Values are chances of winning the match, scaled so that an ordinary deal is worth about 1 either way."""
+    """Values are chances of winning the match, scaled so that an ordinary deal is worth about 1 either way.
 
-    def __init__(self, rules: Rules, standing: Standing, side: int, habits: Habits) -> None:
-        self.rules, self.side, self.habits = rules, side, habits
-        self.sign = 1 if rules[SCOREBOOK].high_wins else -1
-        self.stake = 1 if rules[SCOREBOOK].high_wins else 2
-        self.nodes = 0
+    It glances at `overdue` every few moves, and raises OutOfTime once that is true.
+    """
+
+    def __init__(
+        self, rules: Rules, standing: Standing, side: int, habits: Habits, overdue: Callable[[], bool] = lambda: False
+    ) -> None:
+        self.rules, self.side, self.habits, self.overdue = rules, side, habits, overdue
+        high_wins = rules[SCOREBOOK].high_wins
+        self._gain = 1 if high_wins else -2
+        self._nodes = 0
         score = standing.score
-        ahead, behind = (
-            self._chance(tuple(old + self.stake * ((other == side) == mine) for other, old in enumerate(score)))
-            for mine in (self.sign > 0, self.sign < 0)
+        won, lost = (
+            self._chance(tuple(old + self._gain * by * (other == side) for other, old in enumerate(score)))
+            for by in (1, -1)
         )
-        self.now, self.scale = self._chance(score), 2 / max(ahead - behind, 0.02)
+        self._now, self._scale = self._chance(score), 2 / max(won - lost, 0.02)
 
-    def play_out(self, deal: OpenDeal) -> float:
+    def play_out(self, world: OpenDeal, move: Move) -> float:
+        return self._by_habit(_after(world, move))
+
+    def solve(self, world: OpenDeal, move: Move) -> float:
+        """Minimax, with every other side against ours. A tree that proves too large is finished by habit."""
+        self._nodes = 0
+        return self._minimax(_after(world, move), -inf, inf)
+
+    def _by_habit(self, deal: OpenDeal) -> float:
         choose = self.habits.choose
-        for _ in range(_MOST_MOVES):
+        for made in range(_MOST_MOVES):
             if deal.ask is None:
                 break
+            if made % _MOVES_PER_GLANCE == 0 and self.overdue():
+                raise OutOfTime
             deal.apply(choose(deal))
-        return self.value(deal)
+        return self._value(deal)
 
-    def solve(self, deal: OpenDeal) -> float:
-        """Minimax, with every other side against ours. A tree that proves too large is finished by habit."""
-        self.nodes = 0
-        return self._search(deal, -inf, inf)
+    def _minimax(self, deal: OpenDeal, floor: float, ceiling: float) -> float:
+        while deal.ask is not None and self._nodes < _MOST_NODES:
+            self._nodes += 1
+            if self._nodes % _MOVES_PER_GLANCE == 0 and self.overdue():
+                raise OutOfTime
+            moves = self.habits.sensible(deal, deal.legal())
+            if len(moves) == 1:
+                deal.apply(moves[0])
+                continue
+            ours = deal.side(deal.ask.seat) == self.side
+            for move in moves:
+                value = self._minimax(_after(deal, move), floor, ceiling)
+                floor, ceiling = (max(floor, value), ceiling) if ours else (floor, min(ceiling, value))
+                if floor >= ceiling or self._nodes >= _MOST_NODES:
+                    break
+            return floor if ours else ceiling
+        return self._by_habit(deal)
 
-    def value(self, deal: OpenDeal) -> float:
-        """Card points count a little too: they tell moves apart in far fewer worlds than wins do."""
+    def _value(self, deal: OpenDeal) -> float:
+        """The margin in card points counts too: it tells moves apart in far fewer worlds than wins do."""
         if deal.outcome is None:
-            return MARGIN * self._margin(deal)
-        result, _, after = book(deal)
+            return self._margin(deal)
+        booking = book(deal)
+        result, after = booking.result, booking.standing
         if after.over:
             winners = winning_sides(self.rules, after.score)
             chance = (self.side in winners) / len(winners)
         else:
             chance = self._chance(after.score)
-        if deal.outcome.kind == COUNTED:
+        if not result.decided:
+            margin = 0.0
+        elif deal.outcome.kind == COUNTED:
             margin = self._margin(deal)
+        elif self.side in result.winners:
+            margin = 0.5
         else:
-            margin = (0.5 if self.side in result.winners else -0.5) * result.decided
-        if result.bluffer is not None and self.side not in result.winners:
-            margin -= 0.2  # or a lost deal would be thrown away with a false claim
-        return (chance - self.now) * self.scale + MARGIN * margin
-
-    def _search(self, deal: OpenDeal, floor: float, ceiling: float) -> float:
-        while deal.ask is not None:
-            self.nodes += 1
-            if self.nodes > _MOST_NODES:
-                return self.play_out(deal)
-            moves = self.habits.sensible(deal, deal.legal())
-            if len(moves) > 1:
-                break
-            deal.apply(moves[0])
-        else:
-            return self.value(deal)
-        ours = deal.side(deal.ask.seat) == self.side
-        for move in moves:
-            after = deal.copy()
-            after.apply(move)
-            value = self._search(after, floor, ceiling)
-            floor, ceiling = (max(floor, value), ceiling) if ours else (floor, min(ceiling, value))
-            if floor >= ceiling or self.nodes > _MOST_NODES:
-                break
-        return floor if ours else ceiling
+            margin = -0.5 if result.bluffer is None else -0.7  # or a false claim would cut a lost deal short
+        return (chance - self._now) * self._scale + margin
 
     def _margin(self, deal: OpenDeal) -> float:
         points = deal.points()
-        return (points.pop(self.side) - max(points)) / 60
+        return (points[self.side] - max(taken for side, taken in enumerate(points) if side != self.side)) / 60
 
     def _chance(self, score: tuple[int, ...]) -> float:
         """A lead counts for more the fewer deals are left to lose it in."""
-        deals_left = max(1.0, (2 * self.rules[TARGET] - max(score) - min(score)) / self.stake - 1)
-        slope = self.sign * 1.4 / self.stake / sqrt(deals_left)
+        deals_left = max(1.0, (2 * self.rules[TARGET] - max(score) - min(score)) / abs(self._gain) - 1)
+        slope = 1.4 / self._gain / sqrt(deals_left)
         return 1 / sum(exp(min(50.0, slope * (other - score[self.side]))) for other in score)
+
+
+def _after(deal: OpenDeal, move: Move) -> OpenDeal:
+    after = deal.copy()
+    after.apply(move)
+    return after

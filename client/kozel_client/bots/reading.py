@@ -1,6 +1,7 @@
 """What the other seats' choices suggest about their cards, beyond what the rules prove."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from kozel_plugins.engine.blind_deal import Act
 from kozel_plugins.engine.cards import ACE, JACK, KING, QUEEN, RANKS, TEN, mask_of, points
@@ -36,6 +37,6 @@ def hunches(view: View) -> Iterator[Hunch]:
                         above &= led
                     yield Hunch(kept, above, 0.85 if points(table | play.cards) >= 10 else 0.5)
             table |= play.cards
-    for signal, act in zip(acts, acts[1:], strict=False):
+    for signal, act in pairwise(acts):
         if signal.verb.word == "signal last" and (card := view.known(mask_of(act.slots))):
             yield Hunch(act.hand, ranking.suits[card.bit_length() - 1], 0.8)

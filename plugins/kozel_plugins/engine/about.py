@@ -1,9 +1,20 @@
 """How a plugin introduces itself: as a house rule, or as a game on a family's flow."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
+from .errors import Text
 from .handles import Handle
+
+
+def _check_tuples(about: "About | Family | Game") -> None:
+    """`("kozel")` for `("kozel",)` is an easy slip, and would otherwise be read letter by letter."""
+    for name in (known.name for known in fields(about) if str(known.type).startswith("tuple")):
+        value = getattr(about, name)
+        if isinstance(value, list):
+            object.__setattr__(about, name, tuple(value))
+        elif not isinstance(value, tuple) and not (name == "values" and isinstance(value, Mapping | Number)):
+            raise TypeError(Text("{name} must be a tuple; write {name}=({value},)", name=name, value=repr(value)))
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,11 @@ class About:
     moves: tuple[str, ...] = ()
     revision: int = 1
 
+    def __post_init__(self) -> None:
+        _check_tuples(self)
+        if not isinstance(self.values, Number) and not all(isinstance(value, str) for value in self.values):
+            raise TypeError(Text("values must be words in quotes, or a Number"))
+
 
 @dataclass(frozen=True)
 class Family:
@@ -46,6 +62,9 @@ class Family:
     text: str
     flow: object
     offers: tuple[Handle, ...]
+
+    def __post_init__(self) -> None:
+        _check_tuples(self)
 
 
 @dataclass(frozen=True)
@@ -65,3 +84,8 @@ class Game:
     offers: tuple[Handle, ...] = ()
     moves: tuple[str, ...] = ()
     revision: int = 1
+
+    def __post_init__(self) -> None:
+        _check_tuples(self)
+        if not isinstance(self.family, Family) or min(self.players, default=0) < 2:
+            raise TypeError(Text("a Game takes a Family and its counts of players, each 2 or more"))

@@ -8,11 +8,11 @@ from .about import Game
 from .catalog import Catalog
 from .duties import Duty, Veto
 from .errors import BadMix, KozelError, RuleError, Text
-from .handles import Handle, Listing, Question, Setting
+from .handles import Handle, Listing, Moment, Question, Setting
 from .hooks import new_manager
 from .mix import Mix, clash, cure, house_rules, misfit
-from .moves import Verb
-from .offers import Offer
+from .moves import Ask, Verb
+from .offers import Offer, Offers
 from .ranking import Beats, Ranking, Resists
 from .rules import Rules
 from .scoring import Bonus, Factor, Observer, Price
@@ -68,6 +68,8 @@ class _Builder:
         self._gather("kozel_settings", values)
         rules = Rules(self.mix, self.game, self.house, values)
         for author, reason in self._answers("kozel_objection", rules=rules):
+            if not isinstance(reason, str):
+                raise RuleError(Text("{name}: kozel_objection must return a reason or None", name=author))
             raise misfit(self.mix, author, reason) if self._is_house(author) else self._unplayable(reason)
         rules.rankings = tuple(self._ranking(rules, suit) for suit in range(4))
         self._gather("kozel_steps", values, rules=rules)
@@ -99,6 +101,8 @@ class _Builder:
                 raise _wrong_answer(author, hook, "SETTING.to(value) or MOMENT.add(step)")
             handle, value = pair
             self._require(author, handle)
+            if isinstance(handle, Moment) and not (callable(value) or isinstance(value, Ask)):
+                raise RuleError(Text("{name}: a step must be an Ask or a function of the deal", name=author))
             if isinstance(handle, Listing):
                 values[handle] = (*values.get(handle, ()), value)
             else:
@@ -115,7 +119,7 @@ class _Builder:
         vetoes = [veto for _, veto in self._declared("kozel_vetoes", (Veto,), rules=rules)]
         verbs.sort(key=lambda verb: verb.fallback)
         rules.offer = {verb: Offer(verb, duties, vetoes, rules[BREAKABLE]) for verb in verbs}
-        rules.offers = {}
+        rules.offers = Offers()
         for verb, offer in rules.offer.items():
             rules.offers[verb.question] = (*rules.offers.get(verb.question, ()), offer)
 

@@ -40,7 +40,10 @@ def card_names(mask: int) -> str:
 
 def cards(names: str) -> int:
     """The set of the cards named in a rule's source, such as `cards("QC 10H")`."""
-    return mask_of(_NAMES.index(name) for name in names.split())
+    for name in names.upper().split():
+        if name not in _NAMES:
+            raise ValueError(f"{name} is not a card; write rank and suit, as in 10H or QC")
+    return mask_of(map(_NAMES.index, names.upper().split()))
 
 
 def mask_of(numbers: Iterable[int]) -> int:

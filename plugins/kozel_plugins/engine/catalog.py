@@ -4,6 +4,7 @@ import inspect
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from importlib import import_module
@@ -57,7 +58,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def examples() -> dict[str, Path]:
-    return {_name_from(path.stem): path for path in files_in(EXAMPLES)}
+    return {plain_name(path.stem): path for path in files_in(EXAMPLES)}
 
 
 def load_file(path: Path) -> Plugin:
@@ -70,13 +71,14 @@ def load_source(source: str, name: str, file: str) -> Plugin:
     module.__file__ = file
     sys.modules[module.__name__] = module  # dataclasses look their module up
     try:
-        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+        with redirect_stdout(sys.stderr):  # a stray print must not spoil the output of --json
+            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise RuleError.of(error, [file]) from error
     return _plugin(module, name, file, file, source)
 
 
-def _name_from(identifier: str) -> str:
+def plain_name(identifier: str) -> str:
     return identifier.lower().replace("_", "-")
 
 
@@ -97,7 +99,7 @@ def _plugin(hooks: object, name: str, origin: str, file: str, source: str | None
     if not isinstance(about, About | Game):
         raise RuleError(Text("{file}: kozel_about must return About or Game", file=file))
     text = about.text or " ".join((hooks.__doc__ or "").split())
-    about = replace(about, name=about.name.lower() or _name_from(name), text=text)
+    about = replace(about, name=plain_name(about.name or name), text=text)
     if not NAME.fullmatch(about.name):
         raise RuleError(Text("{file}: a name may have only letters, digits and hyphens; rename it", file=file))
     return Plugin(about, hooks, origin, file, source)
@@ -126,7 +128,7 @@ class Catalog:
         catalog = cls.built_in()
         for path in (path for folder in folders for path in files_in(folder)):
             try:
-                catalog._add(load_file(path))
+                catalog.add(load_file(path))
             except KozelError as error:
                 catalog.problems.append(error.text)
         for entry in sorted(entry_points(group=PROJECT), key=lambda entry: entry.name):
@@ -135,7 +137,7 @@ class Catalog:
                 file = inspect.getfile(import_module(entry.module))
                 origin = f"package {entry.dist.name if entry.dist else entry.module}"
                 hooks = hooks() if isinstance(hooks, type) else hooks
-                catalog._add(_plugin(hooks, entry.name, origin, file, read_text(Path(file))))
+                catalog.add(_plugin(hooks, entry.name, origin, file, read_text(Path(file))))
             except KozelError as error:
                 catalog.problems.append(error.text)
             except (Exception, SystemExit) as error:
@@ -171,7 +173,8 @@ class Catalog:
         problem = Text("there is no house rule {name}", name=name)
         raise BadMix(suggest(problem, name, rules, Text("kozel plugins lists them")))
 
-    def _add(self, plugin: Plugin) -> None:
+    def add(self, plugin: Plugin) -> None:
+        """Raises BadInput if another plugin has the name."""
         first = self.plugins.setdefault(plugin.key, plugin)
         if first.source != plugin.source:
             raise BadInput(

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from .about import About, Game, Number
-from .catalog import Catalog, Plugin
+from .catalog import Catalog, Plugin, plain_name
 from .errors import BadMix, Text, suggest
 
 
 def _tidy(rules: Iterable[str]) -> tuple[str, ...]:
     texts = (re.sub(r"\s*=\s*", "=", rule).lower().replace(",", " ") for rule in rules)
-    return tuple(sorted({word for text in texts for word in text.split()}))
+    parts = (word.partition("=") for text in texts for word in text.split())
+    return tuple(sorted({plain_name(name) + equals + value for name, equals, value in parts}))
 
 
 def name_in(rule: str) -> str:
@@ -29,7 +30,7 @@ class Mix:
     dropped: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "game", self.game.strip().lower())
+        object.__setattr__(self, "game", plain_name(self.game.strip()))
         object.__setattr__(self, "added", _tidy(self.added))
         object.__setattr__(self, "dropped", _tidy(self.dropped))
 
@@ -63,7 +64,10 @@ class Chosen:
     def text(self) -> Text:
         values = self.about.values
         template = values[str(self.value)] if isinstance(values, Mapping) else self.about.text
-        return Text(template, value=self.value or "N") if "{value}" in template else Text(template)
+        if "{value}" not in template:
+            return Text(template)
+        template = re.sub(r"\{value\}|([{}])", lambda found: found[0] * (2 if found[1] else 1), template)
+        return Text(template, value="N" if self.value is None else self.value)
 
 
 def usual(plugin: Plugin) -> Chosen:
@@ -144,6 +148,16 @@ def misfit(mix: Mix, name: str, reason: str) -> BadMix:
     )
 
 
+def _lacking(mix: Mix, name: str, other: str) -> BadMix:
+    dropped = other in map(name_in, mix.dropped)
+    restore = Text("drop --without {name}", name=other) if dropped else Text("add --with {name}", name=other)
+    return BadMix(
+        Text(
+            "{name} needs {other}; {restore}, or {cure}", name=name, other=other, restore=restore, cure=cure(mix, name)
+        )
+    )
+
+
 def house_rules(catalog: Catalog, mix: Mix, game: Game) -> tuple[Chosen, ...]:
     """The rules that are on, sorted by name."""
     asked: dict[str, Chosen] = {}
@@ -153,7 +167,7 @@ def house_rules(catalog: Catalog, mix: Mix, game: Game) -> tuple[Chosen, ...]:
     on = {name: choose(catalog, rule) for name, rule in defaults(catalog, mix).items()}
     for name in dict.fromkeys(map(name_in, mix.dropped)):
         catalog.rule(name)
-        if name in asked:
+        if name in asked and on.get(name, asked[name]).value == asked[name].value:
             raise BadMix(Text("{name} is both added and dropped; keep one of the two", name=name))
         if name in map(name_in, game.fixed):
             raise BadMix(Text("{game} always has {name}; drop --without {name}", game=game.name, name=name))
@@ -171,12 +185,5 @@ def house_rules(catalog: Catalog, mix: Mix, game: Game) -> tuple[Chosen, ...]:
                 raise clash(mix, name, other)
         for other in chosen.about.needs:
             if other not in on:
-                raise BadMix(
-                    Text(
-                        "{name} needs {other}; turn {other} on, or {cure}",
-                        name=name,
-                        other=other,
-                        cure=cure(mix, name),
-                    )
-                )
+                raise _lacking(mix, name, other)
     return tuple(on.values())

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from .cards import card_name, members
 from .duties import Condition, Demand
+from .errors import Text
 
 if TYPE_CHECKING:
     from .deal import Deal
@@ -75,6 +77,12 @@ class Verb:
     effect: Effect
     duties: tuple[Condition | Demand, ...] = ()
     fallback: bool = False
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.shape, Shape) and callable(self.effect) and isinstance(self.duties, tuple | list)):
+            raise TypeError(Text("a Verb takes a question, a word, a shape, an effect and a tuple of duties"))
+        if not re.fullmatch(r"[^\W\d_][\w-]*( [\w-]+)?", self.word) or self.word != self.word.lower():
+            raise ValueError(Text("a Verb's word must be one or two words in lower case"))
 
     @property
     def plays(self) -> bool:

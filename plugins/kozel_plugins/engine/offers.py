@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from .cards import card_names, mask_of, members, singles
 from .duties import Condition, Demand, Duty, Only, Veto
-from .errors import Text
+from .errors import RuleError, Text
 from .moves import Alike, Ask, Move, Verb
 
 if TYPE_CHECKING:
@@ -64,6 +64,14 @@ class Offer:
         if ask.alike and all(move.cards & ~group for group in ask.alike.groups):
             return ask.alike.reason
         return None
+
+
+class Offers(dict[str, tuple[Offer, ...]]):
+    """A table's offers, by the question that they answer."""
+
+    def __missing__(self, question: str) -> tuple[Offer, ...]:
+        problem = Text("no move answers the question {question}; give it a Verb in kozel_moves", question=question)
+        raise RuleError(problem)
 
 
 def _demand(duty: Condition | Demand) -> Demand:

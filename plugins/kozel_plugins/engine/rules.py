@@ -55,7 +55,7 @@ class Rules:
         except KeyError:
             if isinstance(handle, Derived):
                 return self.values.setdefault(handle, handle.compute(self))
-            return handle.default if isinstance(handle, Setting) else ()
+            return self.values.setdefault(handle, handle.default if isinstance(handle, Setting) else ())
 
     @property
     def names(self) -> tuple[str, ...]:

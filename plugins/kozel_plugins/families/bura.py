@@ -1,5 +1,7 @@
 """The Bura family: leads of several cards, answered card for card, and drawing from a stock."""
 
+from typing import NamedTuple
+
 from kozel_plugins import (
     COUNTED,
     START,
@@ -17,6 +19,7 @@ from kozel_plugins import (
     Result,
     Rules,
     Setting,
+    Step,
     Text,
     Verb,
     face_up,
@@ -80,20 +83,31 @@ RACE = Setting("claims", 31)
 FALSE_CLAIM_COST = Setting("false claims", 2)
 
 
+class _Trick(NamedTuple):
+    """The steps of a trick that one seat leads, built once for a table."""
+
+    stop: tuple[Step, ...]
+    free_lead: Ask
+    after_lead: list[tuple[Step, ...]]  # by the number of cards led
+
+
 @Derived
-def _questions(rules: Rules) -> tuple[list[tuple[Ask, ...]], list[Ask], list[list[tuple[Ask, ...]]]]:
-    """By leader: the round of Stop, the free lead, and the replies to each number of cards."""
+def _tricks(rules: Rules) -> list[_Trick]:
     one_suit = Alike(rules[LEAD_GROUPS], Text("a lead must be of one suit"))
-    stops = [tuple(Ask(seat, STOP) for seat in (*seats[1:], seats[0])) for seats in rules.rounds]
-    leads = [Ask(seat, LEAD, 0, one_suit) for seat in range(rules.players)]
-    counts = range(rules.hand + 1)
-    replies = [[tuple(Ask(seat, REPLY, n) for seat in seats[1:]) for n in counts] for seats in rules.rounds]
-    return stops, leads, replies
+    ending = (Deal.take_trick, *rules[TRICK_TAKEN], draw_up, _next_trick)
+    return [
+        _Trick(
+            stop=(*(Ask(seat, STOP) for seat in (*others, leader) if rules[COMBINATIONS]), _ask_for_lead),
+            free_lead=Ask(leader, LEAD, 0, one_suit),
+            after_lead=[(*(Ask(seat, REPLY, count) for seat in others), *ending) for count in range(rules.hand + 1)],
+        )
+        for leader, *others in rules.rounds
+    ]
 
 
 def free_lead(deal: Deal) -> Ask:
     """The question to a leader who is bound to nothing."""
-    return deal.rules[_questions][1][deal.leader]
+    return deal.rules[_tricks][deal.leader].free_lead
 
 
 def lay(deal: Deal, ask: Ask, move: Move) -> None:
@@ -114,24 +128,23 @@ def _next_trick(deal: Deal) -> None:
     held = deal.hands[deal.leader].bit_count()
     if not held:
         deal.then(*deal.rules[PLAYED_OUT], lambda deal: deal.end(COUNTED))
-    elif held == deal.rules.hand and deal.rules[COMBINATIONS]:
-        deal.then(*deal.rules[_questions][0][deal.leader], _ask_for_lead)
+    elif held == deal.rules.hand:
+        deal.then(*deal.rules[_tricks][deal.leader].stop)
     else:
-        _ask_for_lead(deal)
+        deal.then(free_lead(deal))
 
 
 def _ask_for_lead(deal: Deal) -> None:
-    if deal[STANDING] is None:
-        deal.then(free_lead(deal))
-    else:
-        settle_declaration(deal)
+    if standing := deal[STANDING]:
+        settle_declaration(deal, standing)
         deal.then(Ask(deal.leader, LEAD, deal.rules.hand))
+    else:
+        deal.then(free_lead(deal))
 
 
 def _lead(deal: Deal, ask: Ask, move: Move) -> None:
     deal.lay(ask.seat, move.slots, move.cards)
-    replies = deal.rules[_questions][2][ask.seat][move.slots.bit_count()]
-    deal.then(*replies, Deal.take_trick, *deal.rules[TRICK_TAKEN], draw_up, _next_trick)
+    deal.then(*deal.rules[_tricks][ask.seat].after_lead[move.slots.bit_count()])
 
 
 class _Flow:

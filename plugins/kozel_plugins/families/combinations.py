@@ -1,7 +1,8 @@
 """The round of "Stop!" before every lead in the Bura family, and the combinations that it is about."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from kozel_plugins import (
@@ -63,70 +64,70 @@ def _height(combination: Combination) -> tuple[bool, int]:
 
 
 @Derived
-def _by_hand(rules: Rules) -> list[dict[int, Combination]]:
-    """For each trump suit, the highest combination that each hand is."""
-    rising = sorted(rules[COMBINATIONS], key=_height)
-    return [{hand: kind for kind in rising for hand in kind.hands(rules, trump)} for trump in range(4)]
+def _tables(rules: Rules) -> Callable[..., Mapping[int, Combination]]:
+    @cache
+    def table(trump: int, *barred: int) -> Mapping[int, Combination]:
+        kinds = [kind for place, kind in enumerate(rules[COMBINATIONS]) if place not in barred]
+        return {hand: kind for kind in sorted(kinds, key=_height) for hand in kind.hands(rules, trump)}
+
+    return table
 
 
-def declarable(deal: Deal, hand: int) -> Combination | None:
-    """The combination that a hand could declare if none stood."""
-    combination = deal.rules[_by_hand][deal.ranking.suit].get(hand)
-    return combination if combination and (combination.when is None or combination.when(deal)) else None
+def declarable(deal: Deal) -> Mapping[int, Combination]:
+    """The hands that could be declared now if none stood, each with the highest combination that it is."""
+    barred = [place for place, kind in enumerate(deal.rules[COMBINATIONS]) if kind.when and not kind.when(deal)]
+    return deal.rules[_tables](deal.ranking.suit, *barred)
 
 
 def winning_combination(deal: Deal) -> Combination:
     """The combination that ended a deal with the outcome `COMBINATION`."""
     assert deal.outcome is not None
-    return deal.rules[_by_hand][deal.ranking.suit][deal.outcome.data]
+    return declarable(deal)[deal.outcome.data]
 
 
 def stop_verbs(rules: Rules) -> list[Verb]:
     nothing = Text("the hand is no combination that can be declared")
-    unconditional = [HandIs(table.get, nothing) for table in rules[_by_hand]]
-    conditions = [kind.when for kind in rules[COMBINATIONS] if kind.when]
+    too_low = Text("the hand does not outrank the declaration that stands")
+    varies = any(kind.when for kind in rules[COMBINATIONS])
+    by_trump: dict[int, Condition] = {}
 
     def outranks(deal: Deal, ask: Ask) -> Condition:
-        if deal[STANDING] is None and not conditions:
-            return unconditional[deal.ranking.suit]
-        now = deal.copy()  # a condition must not change as the deal goes on
-        reason = Text("the hand does not outrank the declaration that stands") if deal[STANDING] else nothing
-        return HandIs(lambda hand: _outranks(now, ask.seat, hand), reason)
+        if standing := deal.memos.get(STANDING):
+            hands, leads = declarable(deal), ask.seat == deal.leader
+            return HandIs(lambda hand: hand in hands and _outranks(rules, hands, hand, standing.hand, leads), too_low)
+        trump = deal.ranking.suit
+        if varies or trump not in by_trump:
+            by_trump[trump] = condition = HandIs(declarable(deal).get, nothing)
+            return condition
+        return by_trump[trump]
 
     return [Verb(STOP, "declare", WHOLE_HAND, _declare, (outranks,)), passing(STOP)]
 
 
-def _outranks(deal: Deal, seat: int, hand: int) -> bool:
-    mine, standing = declarable(deal, hand), deal[STANDING]
-    if mine is None or standing is None:
-        return mine is not None
-    theirs = declarable(deal, standing.hand)
-    assert theirs is not None
-    if mine is not theirs:
-        return _height(mine) > _height(theirs)
-    if mine.cancels(deal.rules):
+def _outranks(rules: Rules, hands: Mapping[int, Combination], mine: int, theirs: int, leads: bool) -> bool:
+    kind = hands[mine]
+    if kind is not hands[theirs]:
+        return _height(kind) > _height(hands[theirs])
+    if kind.cancels(rules):
         return True
-    return _top(deal, hand) > _top(deal, standing.hand) if mine.by_top_card else seat == deal.leader
+    return _top(rules, mine) > _top(rules, theirs) if kind.by_top_card else leads
 
 
-def _top(deal: Deal, hand: int) -> int:
-    return max(deal.rules[RANK_ORDER].index(rank_of(card)) for card in members(hand))
+def _top(rules: Rules, hand: int) -> int:
+    return max(rules[RANK_ORDER].index(rank_of(card)) for card in members(hand))
 
 
 def _declare(deal: Deal, ask: Ask, move: Move) -> None:
-    mine, standing = declarable(deal, move.cards), deal[STANDING]
-    assert mine is not None
-    if standing and mine is declarable(deal, standing.hand) and mine.cancels(deal.rules):
+    hands, standing = declarable(deal), deal[STANDING]
+    kind = hands[move.cards]
+    if standing and kind is hands[standing.hand] and kind.cancels(deal.rules):
         deal.end(VOID)
     deal[STANDING] = _Declaration(ask.seat, move.cards)
 
 
-def settle_declaration(deal: Deal) -> None:
+def settle_declaration(deal: Deal, standing: _Declaration) -> None:
     """The declaration left standing wins the deal or takes the lead."""
-    standing = deal[STANDING]
-    assert standing is not None
     deal[STANDING] = None
-    combination = declarable(deal, standing.hand)
-    if combination and combination.wins:
+    if declarable(deal)[standing.hand].wins:
         deal.end(COMBINATION, standing.seat, standing.hand)
     deal.leader = standing.seat

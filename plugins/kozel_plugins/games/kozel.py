@@ -62,13 +62,10 @@ class _AceOpens:
 
     @hookimpl
     def kozel_duties(self) -> Declarations:
-        return [
-            Duty(
-                LEAD,
-                "play",
-                lambda deal, ask: None if deal.tricks or deal[_ACE_HOLDER] is None else _ACE_FIRST,
-            )
-        ]
+        def opens(deal: Deal, ask: Ask) -> Condition | None:
+            return None if deal.tricks or deal[_ACE_HOLDER] is None else _ACE_FIRST
+
+        return [Duty(LEAD, "play", opens)]
 
 
 class Kozel(_AceOpens):

@@ -53,13 +53,11 @@ class MaxLead:
     @hookimpl
     def kozel_vetoes(self, value: int) -> Declarations:
         too_long = Text("max-lead limits a lead to {most}", most=value)
-        return [
-            Veto(
-                LEAD,
-                "play",
-                lambda deal, ask, move: too_long if not ask.count and move.slots.bit_count() > value else None,
-            )
-        ]
+
+        def refuse(deal: Deal, ask: Ask, move: Move) -> str | None:
+            return too_long if not ask.count and move.slots.bit_count() > value else None
+
+        return [Veto(LEAD, "play", refuse)]
 
 
 class Discards:
@@ -132,7 +130,7 @@ class Unsmeared:
 
     @hookimpl
     def kozel_about(self) -> About:
-        return About(games=FAMILY, moves=("ask", "allow", "refuse"))
+        return About(games=FAMILY, moves=("ask 2", "ask 3", "ask 4", "allow", "refuse"))
 
     @hookimpl
     def kozel_moves(self, rules: Rules) -> Declarations:

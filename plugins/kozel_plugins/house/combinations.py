@@ -17,8 +17,8 @@ from kozel_plugins import (
     Deal,
     Declarations,
     HandIs,
+    Move,
     Rules,
-    Setting,
     Text,
     Verb,
     ask_round,
@@ -31,8 +31,6 @@ from kozel_plugins.families.bura import COMBINATIONS, DEALT, TRUMP_CHANGED, Comb
 from .bura import FAMILY
 
 MOLODKA, LITTLE_MOSCOW, FORTY, BURA, MOSCOW = range(10, 60, 10)
-_NEEDS_TRUMP_ACE = Setting("moscow", False)
-_BURAS_CANCEL = Setting("bura", False)
 
 
 def _hands(rules: Rules, cards: int, including: int | None = None) -> list[int]:
@@ -65,7 +63,7 @@ class Bura(_Names):
             "win": Text("A bura, a hand of trumps, wins the deal. Of two, the higher top card outranks."),
             "lead": Text("A bura, a hand of trumps, takes the lead. Of two, the higher top card outranks."),
         }
-        return About(values=texts, games=FAMILY, offers=(_BURAS_CANCEL,))
+        return About(values=texts, games=FAMILY)
 
     def combination(self, value: str) -> Combination:
         return Combination(
@@ -74,7 +72,7 @@ class Bura(_Names):
             lambda rules, trump: _hands(rules, SUITS[trump]),
             wins=value == "win",
             by_top_card=True,
-            cancels=lambda rules: rules[_BURAS_CANCEL],
+            cancels=lambda rules: rules.has("two-buras-void"),
         )
 
 
@@ -85,11 +83,11 @@ class Moscow(_Names):
             "win": Text("A Moscow, a hand of aces, wins the deal."),
             "lead": Text("A Moscow, a hand of aces, takes the lead."),
         }
-        return About(values=texts, games=FAMILY, offers=(_NEEDS_TRUMP_ACE,))
+        return About(values=texts, games=FAMILY)
 
     def combination(self, value: str) -> Combination:
         def hands(rules: Rules, trump: int) -> list[int]:
-            return _hands(rules, RANKS[ACE], SUITS[trump] if rules[_NEEDS_TRUMP_ACE] else None)
+            return _hands(rules, RANKS[ACE], SUITS[trump] if rules.has("moscow-needs-trump") else None)
 
         return Combination(Text("Moscow"), MOSCOW, hands, wins=value == "win", cost=6)
 
@@ -99,11 +97,7 @@ class MoscowNeedsTrump:
 
     @hookimpl
     def kozel_about(self) -> About:
-        return About(games=FAMILY, needs=("moscow",))
-
-    @hookimpl
-    def kozel_settings(self) -> Declarations:
-        return [_NEEDS_TRUMP_ACE.to(True)]
+        return About(games=FAMILY)
 
 
 class LittleMoscow(_Names):
@@ -127,11 +121,7 @@ class TwoBurasVoid:
 
     @hookimpl
     def kozel_about(self) -> About:
-        return About(games=FAMILY, needs=("bura",))
-
-    @hookimpl
-    def kozel_settings(self) -> Declarations:
-        return [_BURAS_CANCEL.to(True)]
+        return About(games=FAMILY)
 
 
 class Forty(_Names):
@@ -168,35 +158,31 @@ class Molodka(_Names):
 class RedealCombination:
     """A seat that is dealt a combination that it could declare must show it for a redeal."""
 
+    QUESTION = "redeal-combination"
+
     @hookimpl
     def kozel_about(self) -> About:
         return About(games=FAMILY, moves=("redeal",))
 
     @hookimpl
     def kozel_steps(self) -> Declarations:
-        return [DEALT.add(ask_round("redeal-combination"))]
+        return [DEALT.add(ask_round(self.QUESTION))]
 
     @hookimpl
     def kozel_moves(self) -> Declarations:
         def dealt(holding: bool, reason: str) -> Callable[[Deal, Ask], Condition]:
             def demand(deal: Deal, ask: Ask) -> Condition:
-                now = deal.copy()
-                return HandIs(lambda hand: bool(declarable(now, hand)) == holding, reason)
+                hands = declarable(deal)
+                return HandIs(lambda hand: (hand in hands) == holding, reason)
 
             return demand
 
+        def redeal(deal: Deal, ask: Ask, move: Move) -> None:
+            deal.end(REDEAL, ask.seat)
+
         shows = dealt(True, Text("the hand is no combination that can be declared"))
         passes = dealt(False, Text("a combination that was dealt must be shown for a redeal"))
-        return [
-            Verb(
-                "redeal-combination",
-                "redeal",
-                WHOLE_HAND,
-                lambda deal, ask, move: deal.end(REDEAL, ask.seat),
-                (shows,),
-            ),
-            passing("redeal-combination", passes),
-        ]
+        return [Verb(self.QUESTION, "redeal", WHOLE_HAND, redeal, (shows,)), passing(self.QUESTION, passes)]
 
 
 PLUGINS = (Bura, Moscow, MoscowNeedsTrump, LittleMoscow, TwoBurasVoid, Forty, Molodka, RedealCombination)

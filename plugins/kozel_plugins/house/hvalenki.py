@@ -46,13 +46,7 @@ class Boast:
         shape = unseen(self.tricks, ordered=self.tricks > 1) if self.pairs else face_up(1)
         return [
             Verb("boast", f"boast {self.name}", NO_CARDS, self._begin),
-            Verb(
-                self.name,
-                "more",
-                NO_CARDS,
-                lambda deal, ask, move: self._take(deal, ask.seat, 1),
-                (self._lacks,),
-            ),
+            Verb(self.name, "more", NO_CARDS, lambda deal, ask, move: self._take(deal, ask.seat, 1), (self._lacks,)),
             Verb(self.name, "play", shape, self._play, (self._playable,)),
         ]
 
@@ -116,7 +110,8 @@ class Hvalenki:
 
     @hookimpl
     def kozel_about(self) -> About:
-        return About(games=FAMILY, not_in=OWN_TRUMPS, moves=("boast", "more"))
+        moves = ("boast mirror", "boast trousers", "boast double-trousers", "more")
+        return About(games=FAMILY, not_in=OWN_TRUMPS, moves=moves)
 
     @hookimpl
     def kozel_steps(self) -> Declarations:

@@ -181,11 +181,12 @@ class Signals:
     """On its turn, once a trick, a seat may signal aloud before it plays: trailer (I have more of this suit),
     last (my last of it) or strong (give me points)†. A signal may be a lie."""
 
+    WORDS = ("signal trailer", "signal last", "signal strong")
     GIVEN = Memo[tuple[tuple[int, int], ...]]("signals", ())
 
     @hookimpl
     def kozel_about(self) -> About:
-        return About(games=FAMILY, moves=("signal",))
+        return About(games=FAMILY, moves=self.WORDS)
 
     @hookimpl
     def kozel_moves(self) -> Declarations:
@@ -198,8 +199,7 @@ class Signals:
             deal[self.GIVEN] += ((len(deal.tricks), ask.seat),)
             deal.then(ask)
 
-        words = ("signal trailer", "signal last", "signal strong")
-        return [Verb(question, word, NO_CARDS, signal, (once,)) for question in (LEAD, FOLLOW) for word in words]
+        return [Verb(question, word, NO_CARDS, signal, (once,)) for question in (LEAD, FOLLOW) for word in self.WORDS]
 
 
 class BlindFirstDeal:

@@ -39,10 +39,11 @@ class Parting:
             return False
         if self._since is None:
             self._since, self._round = now, chain.round
-        done = {peer.me}
+        # A vote that could still pass would change the end, so whoever has signed one is not done.
+        done = set() if peer.voter.pledged else {peer.me}
         for machine, status in gossip.statuses.items():
             if status.head == chain.head:
-                done |= {machine, *status.done}
+                done.update(status.done)
             elif self.how == "left" and status.round >= self._round:
                 done.add(machine)
         if not done <= gossip.done:

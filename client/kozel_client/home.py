@@ -52,8 +52,11 @@ class Home:
         return self.folder / "shared"
 
     def catalog(self, folders: Iterable[Path] = ()) -> Catalog:
-        folders = list(folders)
+        return Catalog.load(self.plugin_folders(folders))
+
+    def plugin_folders(self, others: Iterable[Path]) -> list[Path]:
+        folders = list(others)
         for folder in folders:
             if not folder.is_dir():
                 raise BadInput(Text("{folder} is not a folder; check --plugins-dir", folder=str(folder)))
-        return Catalog.load([self.plugins, *folders])
+        return [self.plugins, *folders]

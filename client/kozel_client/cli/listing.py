@@ -6,7 +6,6 @@ import textwrap
 from pathlib import Path
 
 from kozel_plugins.engine import referee as judging
-from kozel_plugins.engine.about import Game
 from kozel_plugins.engine.build import build_rules
 from kozel_plugins.engine.errors import Text
 from kozel_plugins.engine.rulebook import basics, on_offer, spelling
@@ -32,8 +31,12 @@ def paragraph(text: str, label: str = "", indent: int = 0) -> None:
     print(textwrap.fill(say(text), width, initial_indent=say(label).ljust(indent), subsequent_indent=" " * indent))
 
 
+def first_sentence(text: str) -> str:
+    return say(text).partition(". ")[0].removesuffix(".").replace("†", "")
+
+
 def games(call: Call) -> int:
-    abouts = [plugin.about for plugin in call.catalog.games if isinstance(plugin.about, Game)]
+    abouts = [plugin.as_game for plugin in call.catalog.games]
     if call.json:
         show_json(
             [
@@ -45,7 +48,7 @@ def games(call: Call) -> int:
     for about in abouts:
         least, most = min(about.players), max(about.players)
         count = f"{least}-{most}" if least < most else least
-        paragraph(say(Text(about.text)).partition(". ")[0].replace("†", ""), f"{about.name:<16}{count}", 21)
+        paragraph(first_sentence(Text(about.text)), f"{about.name:<16}{count}", 21)
     return 0
 
 

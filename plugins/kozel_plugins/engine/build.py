@@ -1,16 +1,16 @@
 """Calls a table's plugins, once, and builds their declarations into a rule set."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from .about import Game
 from .catalog import Catalog
 from .duties import Duty, Veto
 from .errors import BadMix, KozelError, RuleError, Text
 from .handles import Handle, Listing, Moment, Question, Setting
 from .hooks import new_manager
-from .mix import Mix, clash, cure, house_rules, misfit
+from .mix import Mix, choose, clash, cure, defaults, house_rules, misfit, name_in
 from .moves import Ask, Verb
 from .offers import Offer, Offers
 from .ranking import Beats, Ranking, Resists
@@ -34,11 +34,24 @@ def build_rules(catalog: Catalog, mix: Mix) -> Rules:
         raise RuleError.of(error, files) from error
 
 
+def make_room(catalog: Catalog, mix: Mix, rule: str) -> Rules:
+    """A mix with one rule more, with what that needs, and if need be without one that is in its way."""
+    chosen = choose(catalog, rule)
+    on = [*defaults(catalog, mix), *map(name_in, mix.added)]
+    added = [rule, *(name for name in chosen.about.needs if name not in on or name in mix.dropped)]
+    try:
+        return build_rules(catalog, mix.changed(catalog, added))
+    except BadMix:
+        for name in on:
+            with suppress(BadMix):
+                return build_rules(catalog, mix.changed(catalog, added, [name]))
+        raise
+
+
 class _Builder:
     def __init__(self, catalog: Catalog, mix: Mix) -> None:
         self.game = catalog.game(mix.game)
-        about = self.game.about
-        assert isinstance(about, Game)
+        about = self.game.as_game
         self.mix = mix = replace(mix, players=about.players[0] if mix.players is None else mix.players)
         if mix.players not in about.players:
             counts = ", ".join(map(str, sorted(about.players)))

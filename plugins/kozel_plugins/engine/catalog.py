@@ -39,6 +39,16 @@ class Plugin:
         return self.about.name
 
     @property
+    def as_game(self) -> Game:
+        assert isinstance(self.about, Game)
+        return self.about
+
+    @property
+    def as_rule(self) -> About:
+        assert isinstance(self.about, About)
+        return self.about
+
+    @property
     def key(self) -> str:
         """Unique in a catalog. A game and a house rule may share a name, as bura does."""
         return f"game {self.name}" if isinstance(self.about, Game) else self.name

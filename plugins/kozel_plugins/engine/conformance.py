@@ -1,41 +1,42 @@
-"""One check for any rule mix: random matches, played blind, audited, written down and refereed."""
+"""One check for any rule mix: a random match, played blind, played again open, written down and refereed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from hashlib import sha256
 from random import Random
 
+from .audit import redeal_openly
+from .blind_deal import Act
 from .catalog import Catalog
 from .croupier import Croupier
 from .deal import Deal
-from .errors import HiddenCard, KozelError, RuleError, Text
+from .errors import HiddenCard, IllegalMove, KozelError, RuleError, Text
 from .match import Booking, book, first_standing
 from .moves import Move
+from .open_deal import OpenDeal
 from .referee import referee
 from .rules import Rules
 from .written import write_deal, write_headers
 
-MOST_MOVES = 3000
+MOST_MOVES = 2000
+_DIVERGED = Text(
+    "the deal goes differently with its cards open: a rule reads a hidden card, takes slots for cards, "
+    "or keeps a value outside a Memo"
+)
+
+Witness = Callable[[object], object]
+"""Is told, as the match goes on, of values whose `repr` must be the same in every run."""
 
 
-def check_rules(catalog: Catalog, rules: Rules, seed: int, deals: int = 4) -> str:
-    """Raises RuleError at the first fault. Returns a fingerprint that must be the same in every run."""
-    random, fingerprint = Random(seed), sha256()
+def check_rules(catalog: Catalog, rules: Rules, seed: int, witness: Witness, deals: int = 4) -> None:
+    """Raises RuleError at the first fault."""
+    random = Random(seed)
     standing = first_standing(rules, random.randrange(rules.players))
     lines = write_headers(rules.mix, standing.dealer)
     with rules.blaming_plugins():
         for _ in range(deals):
             croupier = Croupier(rules, standing, random)
-            for _ in range(MOST_MOVES):
-                if croupier.deal.ask is None:
-                    break
-                _count_cards(croupier.deal)
-                fingerprint.update(croupier.deal.digest())
-                croupier.play(_pick(random, croupier.view(croupier.deal.ask.seat).legal, croupier.deal))
-            else:
-                raise RuleError(Text("a deal does not end within {moves} moves", moves=MOST_MOVES))
-            standing = _scored(croupier).standing
-            fingerprint.update(repr(standing.score).encode())
+            offered = _play_blind(croupier, witness)
+            standing = _score(croupier, _play_open(croupier, offered), witness).standing
             lines += [*write_deal(croupier.deal, croupier.faces), "next"]
             if standing.over:
                 break
@@ -45,33 +46,66 @@ def check_rules(catalog: Catalog, rules: Rules, seed: int, deals: int = 4) -> st
         raise RuleError(Text("the referee refuses a deal that was played: {cause}", cause=error.text)) from error
     if not agreed:
         raise RuleError(Text("the same deal scores differently when it is played again"))
-    return fingerprint.hexdigest()
 
 
-def _pick(random: Random, legal: Sequence[Move], deal: Deal) -> Move:
+def random_move(random: Random, legal: Sequence[Move]) -> Move:
     """Any move, but mostly cards: a check that claims at once would never see the end of a deal."""
-    if not legal:
-        assert deal.ask is not None
-        raise RuleError(Text("a seat has no legal answer to the question {question}", question=deal.ask.question))
     plays = [move for move in legal if move.verb.plays]
-    return random.choice(plays if plays and random.random() < 0.9 else legal)
+    return random.choice(plays if plays and random.random() < 0.95 else legal)
+
+
+def _play_blind(croupier: Croupier, witness: Witness) -> list[set[str]]:
+    """Returns the moves that were offered at each turn."""
+    deal = croupier.deal
+    offered: list[set[str]] = []
+    while deal.ask:
+        if len(offered) == MOST_MOVES:
+            raise RuleError(Text("a deal does not end within {moves} moves", moves=MOST_MOVES))
+        _count_cards(deal)
+        legal = croupier.view(deal.ask.seat).legal
+        if not legal:
+            raise RuleError(Text("a seat has no legal answer to the question {question}", question=deal.ask.question))
+        offered.append(_typed(legal))
+        move = random_move(croupier.random, legal)
+        witness((deal.digest(), sorted(offered[-1])))
+        try:
+            croupier.play(move)
+        except IllegalMove as error:
+            problem = Text("a veto reads a hidden card: the table refuses a legal move ({cause})", cause=error.text)
+            raise RuleError(problem) from error
+    return offered
+
+
+def _play_open(croupier: Croupier, offered: list[set[str]]) -> OpenDeal:
+    blind, faces = croupier.deal, croupier.faces
+    deal = redeal_openly(blind, faces)
+    acts = [event for event in blind.history if isinstance(event, Act)]
+    for act, moves in zip(acts, offered, strict=True):
+        if deal.ask is None or deal.ask[:2] != act.ask[:2] or _typed(deal.legal()) != moves:
+            raise RuleError(_DIVERGED)
+        deal.apply(act.move(faces))
+    if (deal.outcome and deal.outcome[:2]) != (blind.outcome and blind.outcome[:2]):
+        raise RuleError(_DIVERGED)
+    return deal
+
+
+def _score(croupier: Croupier, deal: OpenDeal, witness: Witness) -> Booking:
+    _count_cards(deal)
+    points, booking = deal.points(), book(deal)
+    witness((points, booking.standing.score, booking.standing.dealer))
+    with suppress(HiddenCard):  # scoring may read every card, and then a spectator cannot do it
+        blind = croupier.deal.copy()
+        if blind.points() != points or book(blind).standing.score != booking.standing.score:
+            raise RuleError(_DIVERGED)
+    return booking
+
+
+def _typed(moves: Iterable[Move]) -> set[str]:
+    return set(map(str, moves))
 
 
 def _count_cards(deal: Deal) -> None:
-    piles = [
-        *deal.hands,
-        *deal.taken,
-        *(play.slots for play in deal.trick),
-        *(1 << slot for slot in deal.stock),
-    ]
+    piles = [*deal.hands, *deal.taken, *(play.slots for play in deal.trick), *(1 << slot for slot in deal.stock)]
     size = deal.rules.pack.bit_count()
     if sum(pile.bit_count() for pile in piles) != size or sum(piles).bit_count() != size:
         raise RuleError(Text("a card is lost or doubled"))
-
-
-def _scored(croupier: Croupier) -> Booking:
-    booking = croupier.finish()
-    with suppress(HiddenCard):  # scoring may read every card, and then a spectator cannot do it
-        if book(croupier.deal.copy()).standing.score != booking.standing.score:
-            raise RuleError(Text("the deal goes differently with its cards open: a rule reads a hidden card"))
-    return booking

@@ -31,11 +31,12 @@ class KozelError(Exception):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.text = text
+        self.line: int | None = None
 
     def at(self, line: int) -> Self:
         """The same error, placed in a file."""
         self.text = Text("line {line}: {problem}", line=line, problem=self.text)
-        self.args = (self.text,)
+        self.line, self.args = line, (self.text,)
         return self
 
 

@@ -54,8 +54,11 @@ class Chosen:
     """A house rule with its value."""
 
     plugin: Plugin
-    about: About
     value: str | int | None
+
+    @property
+    def about(self) -> About:
+        return self.plugin.as_rule
 
     def __str__(self) -> str:
         return self.plugin.name if self.value is None else f"{self.plugin.name}={self.value}"
@@ -72,13 +75,20 @@ class Chosen:
 
 def usual(plugin: Plugin) -> Chosen:
     """What a rule's bare name means."""
-    assert isinstance(plugin.about, About)
-    values = plugin.about.values
-    return Chosen(plugin, plugin.about, values.usual if isinstance(values, Number) else next(iter(values), None))
+    values = plugin.as_rule.values
+    return Chosen(plugin, values.usual if isinstance(values, Number) else next(iter(values), None))
+
+
+def spellings(plugin: Plugin) -> list[str]:
+    """A rule as it is typed with each of its values, the usual one first. Of numbers there is just one."""
+    values = plugin.as_rule.values
+    if isinstance(values, Number):
+        return [f"{plugin.name}={values.least if values.usual is None else values.usual}"]
+    return [f"{plugin.name}={value}" for value in values] or [plugin.name]
 
 
 def choose(catalog: Catalog, rule: str) -> Chosen:
-    name, equals, word = rule.partition("=")
+    name, equals, word = rule.lower().partition("=")
     chosen = usual(catalog.rule(name))
     values = chosen.about.values
     if isinstance(values, Number):
@@ -107,8 +117,7 @@ def choose(catalog: Catalog, rule: str) -> Chosen:
 
 def defaults(catalog: Catalog, mix: Mix) -> dict[str, str]:
     """The rules that a game has unless told otherwise, by name."""
-    game = catalog.game(mix.game).about
-    assert isinstance(game, Game)
+    game = catalog.game(mix.game).as_game
     rules = game.fixed + game.rules + game.rules_for.get(mix.players or game.players[0], ())
     return {name_in(rule): rule.lower() for rule in rules}
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from .cards import card_name, card_of, mask_of
@@ -78,19 +78,25 @@ def _ambiguous(rank: str, suit: str) -> bool:
     return suit == "т" and rank.isascii() and rank.isalpha()
 
 
-def parse_move(text: str, words: Iterable[str]) -> Typed:
-    """Read a move, given the words that exist. Bare cards mean `play`."""
-    text, words = normalise(text), sorted(words, key=len, reverse=True)
-    for word in words:
-        if match := re.match(re.escape(word).replace(r"\ ", " ?") + r"(?![^\W\d_])", text):
+def parse_move(text: str, words: Collection[str], elsewhere: Iterable[str] = ()) -> Typed:
+    """Read a move, given a table's words. Bare cards mean `play`.
+
+    The words that exist `elsewhere` are read too, so that the rules can say why they are of no use here.
+    """
+    text, known = normalise(text), sorted({*words, *elsewhere}, key=lambda word: (-len(word), word))
+    for word in known:
+        if match := re.match("[ -]?".join(re.split("[ -]", word)) + r"(?![^\W\d_])", text):
             rest = text[match.end() :].strip(" :")
-            has_kinds = any(other.startswith(word + " ") for other in words)
-            if rest and has_kinds:
+            if rest and any(other.startswith(word + " ") for other in known):
                 break
             return Typed(word, parse_cards(rest))
-    first = text.partition(" ")[0]
-    if kinds := sorted(word for word in words if word.startswith(first + " ")):
-        raise IllegalMove(Text("{word} must be one of: {kinds}", word=first, kinds=", ".join(kinds)))
+    first, _, rest = text.partition(" ")
+    if any(word.startswith(first + " ") for word in known):
+        kinds = ", ".join(word for word in words if word.startswith(first + " "))
+        if not kinds:
+            raise IllegalMove(Text("the rules of this table have no {word}", word=first))
+        fault = IllegalMove if rest.isdecimal() else BadInput
+        raise fault(Text("{word} must be one of: {kinds}", word=first, kinds=kinds))
     try:
         return Typed("play", parse_cards(text))
     except BadInput:

@@ -48,8 +48,7 @@ def referee(catalog: Catalog, text: str, add: Sequence[str] = (), drop: Sequence
     """Raises IllegalMove or BadInput, each with its line. `add` and `drop` overrule the text's own rules."""
     match = read_match(text)
     rules = _rules(catalog, match, add, drop)
-    words = {*rules.words, *(word for plugin in catalog.plugins.values() for word in plugin.about.moves)}
-    words |= {"pass"}
+    words = {"pass", *(word for plugin in catalog.plugins.values() for word in plugin.about.moves)}
     with rules.blaming_plugins():
         judgement = _judge(rules, _standing(rules, match), match.deals[0], words)
         for written in match.deals[1:]:
@@ -174,7 +173,7 @@ class _Judge:
         deal = self.deal
         _check_seat(deal.rules, entry.seat, entry.line)
         try:
-            typed = parse_move(entry.text, self.words)
+            typed = parse_move(entry.text, deal.rules.words, self.words)
         except KozelError as error:
             raise error.at(entry.line) from None
         broken = None

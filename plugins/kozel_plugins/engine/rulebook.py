@@ -1,19 +1,20 @@
 """A table's rules in plain words, from its plugins' own texts."""
 
-from .about import About, Game, Number
-from .build import build_rules
-from .cards import PACKS, RANK_NAMES, card_name, card_names
+from contextlib import suppress
+
+from .about import Number
+from .build import make_room
+from .cards import PACKS, RANK_NAMES, RANKS, card_name, card_names
 from .catalog import Catalog, Plugin
 from .errors import KozelError, Text
-from .mix import Chosen, not_offered, usual
+from .mix import Chosen, spellings, usual
 from .rules import Rules
 from .settings import PACK, RANK_ORDER, SCOREBOOK, TARGET
 
 
 def basics(rules: Rules) -> list[str]:
     """The paragraphs that come before the house rules."""
-    game = rules.game.about
-    assert isinstance(game, Game)
+    game = rules.game.as_game
     facts = [
         Text(
             "{players} players, {cards} cards, {hand} to a hand.",
@@ -23,7 +24,7 @@ def basics(rules: Rules) -> list[str]:
         ),
         Text(
             "Ranks, from low to high: {ranks}.",
-            ranks=" ".join(RANK_NAMES[rank] for rank in rules[RANK_ORDER]),
+            ranks=" ".join(RANK_NAMES[rank] for rank in rules[RANK_ORDER] if rules.pack & RANKS[rank]),
         ),
         Text("Card points: A 11, 10 10, K 4, Q 3, J 2."),
     ]
@@ -45,8 +46,7 @@ def basics(rules: Rules) -> list[str]:
 
 def spelling(plugin: Plugin) -> str:
     """A rule's name with its values, as the rule book lists it."""
-    assert isinstance(plugin.about, About)
-    values = plugin.about.values
+    values = plugin.as_rule.values
     if isinstance(values, Number):
         return f"{plugin.name}={values.usual or 'N'}"
     return plugin.name + ("=" + "|".join(list(values)[: 1 if len(values) > 6 else None]) if values else "")
@@ -54,19 +54,10 @@ def spelling(plugin: Plugin) -> str:
 
 def on_offer(catalog: Catalog, rules: Rules) -> list[Chosen]:
     """The house rules that this table could add, if need be in place of one that it has."""
-    game = rules.game.about
-    assert isinstance(game, Game)
     found = []
     for chosen in map(usual, catalog.rules):
-        if rules.has(chosen.plugin.name) or not_offered(chosen.about, game):
-            continue
-        rule = f"{chosen}=1" if isinstance(chosen.about.values, Number) and chosen.value is None else str(chosen)
-        added = [rule, *(name for name in chosen.about.needs if not rules.has(name))]
-        for dropped in [[], *([name.plugin.name] for name in rules.house)]:
-            try:
-                build_rules(catalog, rules.mix.changed(catalog, added, dropped))
-            except KozelError:
-                continue
-            found.append(chosen)
-            break
+        if not rules.has(chosen.plugin.name):
+            with suppress(KozelError):
+                make_room(catalog, rules.mix, spellings(chosen.plugin)[0])
+                found.append(chosen)
     return found

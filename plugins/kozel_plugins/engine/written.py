@@ -9,7 +9,9 @@ from .blind_deal import Act, BlindDeal, Shuffle
 from .cards import card_name, mask_of
 from .errors import BadInput, KozelError, Text, suggest
 from .mix import Mix
+from .moves import Ask
 from .notation import normalise, parse_cards
+from .rules import Rules
 from .view import describe
 
 HEADERS = ("game", "with", "without", "players", "dealer", "deal", "score")
@@ -148,10 +150,10 @@ def write_deal(blind: BlindDeal, faces: Mapping[int, int]) -> list[str]:
             script.append((f"stock: {cards(event.new)}", None))
         elif isinstance(event, Act):
             script.append((f"{event.ask.seat + 1} {describe(event, faces)}", event))
-    return lines + _without_needless_passes(script)
+    return lines + _without_needless_passes(rules, script)
 
 
-def _without_needless_passes(script: list[tuple[str, Act | None]]) -> list[str]:
+def _without_needless_passes(rules: Rules, script: list[tuple[str, Act | None]]) -> list[str]:
     """A run of passes is kept only if the next line, by answering an earlier question, could take its place."""
     lines: list[str] = []
     passes: list[tuple[str, Act]] = []
@@ -159,8 +161,12 @@ def _without_needless_passes(script: list[tuple[str, Act | None]]) -> list[str]:
         if act and act.verb.word == "pass":
             passes.append((line, act))
             continue
-        if act and any(passed.ask[:2] == act.ask[:2] for _, passed in passes):
+        if act and any(_could_answer(rules, act, passed.ask) for _, passed in passes):
             lines += [text for text, _ in passes]
         passes.clear()
         lines.append(line)
     return lines
+
+
+def _could_answer(rules: Rules, act: Act, ask: Ask) -> bool:
+    return ask.seat == act.ask.seat and any(offer.verb.word == act.verb.word for offer in rules.offers[ask.question])

@@ -1,11 +1,16 @@
 """Before play each seat in turn passes one card, unseen by the others, to its left."""
 
-from kozel_plugins import Ask, Deal, Declarations, HandOver, Move, Verb, ask_round, hookimpl, unseen
+from kozel_plugins import About, Ask, Deal, Declarations, HandOver, Move, Verb, ask_round, hookimpl, unseen
 from kozel_plugins.families.kozel import EXCHANGES
 
 
 def give(deal: Deal, ask: Ask, move: Move) -> None:
     deal.then(HandOver(move.hidden, ask.seat, deal.left(ask.seat)))
+
+
+@hookimpl
+def kozel_about() -> About:
+    return About(games=("kozel-family",))
 
 
 @hookimpl

@@ -1,9 +1,14 @@
 """The shokha, 6S, beats any card and nothing beats it. It may join a lead of any suit."""
 
-from kozel_plugins import ALL, SUITS, Beats, Declarations, Resists, Rules, cards, hookimpl
+from kozel_plugins import ALL, SUITS, About, Beats, Declarations, Resists, Rules, Text, cards, hookimpl
 from kozel_plugins.families.bura import LEAD_GROUPS
 
 SHOKHA = cards("6S")
+
+
+@hookimpl
+def kozel_about() -> About:
+    return About(games=("bura-family",))
 
 
 @hookimpl
@@ -13,7 +18,7 @@ def kozel_settings() -> Declarations:
 
 @hookimpl
 def kozel_objection(rules: Rules) -> str | None:
-    return None if rules.pack & SHOKHA else "the pack has no 6S"
+    return None if rules.pack & SHOKHA else Text("the pack has no 6S")
 
 
 @hookimpl

@@ -26,8 +26,9 @@ from kozel_plugins import (
     hookimpl,
 )
 
-from .combinations import (
-    COMBINATION,
+from ._combinations import (
+    COMBINATION_COST,
+    COMBINATION_PRICE,
     COMBINATIONS,
     STANDING,
     STOP,
@@ -35,16 +36,14 @@ from .combinations import (
     declarable,
     settle_declaration,
     stop_verbs,
-    winning_combination,
 )
-from .stock import TRUMP_TURNED, draw_up, needs_a_stock, turn_trump
+from ._stock import TRUMP_TURNED, draw_up, needs_a_stock, turn_trump
 
 __all__ = [
     "BURA_FAMILY",
-    "CLAIM",
     "CLAIMING",
-    "COMBINATION",
     "COMBINATIONS",
+    "COMBINATION_COST",
     "DEALT",
     "FALSE_CLAIM_COST",
     "LEAD",
@@ -62,7 +61,6 @@ __all__ = [
     "lay",
     "turn_trump",
     "winner_deals",
-    "winning_combination",
 ]
 
 LEAD = Question("lead")
@@ -78,7 +76,6 @@ TRUMP_CHANGED = Memo("trump-changed", False)
 
 # Only a game with claims offers these.
 CLAIMING = Question("claiming")
-CLAIM = "claim"
 RACE = Setting("claims", 31)
 FALSE_CLAIM_COST = Setting("false claims", 2)
 
@@ -162,6 +159,10 @@ class _Flow:
         plays = [Verb(LEAD, "play", face_up(), _lead), Verb(REPLY, "play", face_up(), lay)]
         return plays + stop_verbs(rules)
 
+    @hookimpl
+    def kozel_scoring(self) -> Declarations:
+        return [COMBINATION_PRICE]
+
 
 BURA_FAMILY = Family(
     "bura-family",
@@ -174,5 +175,5 @@ BURA_FAMILY = Family(
         "that stands, though the leader's need only be of the same kind."
     ),
     _Flow(),
-    (LEAD, REPLY, STOP, DEALT, TRUMP_TURNED, TRICK_TAKEN, PLAYED_OUT, LEAD_GROUPS, COMBINATIONS),
+    (LEAD, REPLY, STOP, DEALT, TRUMP_TURNED, TRICK_TAKEN, PLAYED_OUT, LEAD_GROUPS, COMBINATIONS, COMBINATION_COST),
 )

@@ -18,7 +18,7 @@ from kozel_plugins import (
     hookimpl,
 )
 
-from .stock import draw_up, needs_a_stock, trumps_from, turn_trump
+from ._stock import draw_up, needs_a_stock, trumps_from, turn_trump
 
 __all__ = [
     "DEALT",

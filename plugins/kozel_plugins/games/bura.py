@@ -26,33 +26,19 @@ from kozel_plugins import (
 )
 from kozel_plugins.families.bura import (
     BURA_FAMILY,
-    CLAIM,
     CLAIMING,
-    COMBINATION,
+    COMBINATION_COST,
     FALSE_CLAIM_COST,
     LEAD,
     PLAYED_OUT,
     RACE,
     REPLY,
     winner_deals,
-    winning_combination,
 )
 
 
-def combination_price(cost: int | None = None) -> Price:
-    """A winning combination costs every other side `cost`, or else the combination's own."""
-
-    def judge(deal: Deal) -> Result:
-        combination = winning_combination(deal)
-        due = cost or combination.cost
-        why = Text("{combination}: {cost}", combination=combination.name, cost=due)
-        return won(deal, deal.side(deal.ender), due, why)
-
-    return Price(COMBINATION, judge)
-
-
 def _claim(deal: Deal, ask: Ask, move: Move) -> None:
-    deal.end(CLAIM, ask.seat)
+    deal.end("claim", ask.seat)
 
 
 def _judge_claim(deal: Deal) -> Result:
@@ -83,7 +69,7 @@ class Bura:
 
     @hookimpl
     def kozel_settings(self) -> Declarations:
-        return [HAND.to(3), OPEN_COUNT.to(False), NEXT_DEALER.to(winner_deals)]
+        return [HAND.to(3), OPEN_COUNT.to(False), COMBINATION_COST.to(2), NEXT_DEALER.to(winner_deals)]
 
     @hookimpl
     def kozel_steps(self) -> Declarations:
@@ -97,7 +83,7 @@ class Bura:
     @hookimpl
     def kozel_scoring(self) -> Declarations:
         unclaimed = Result("void", Text("nobody claimed: the deal is void"))
-        return [Price(CLAIM, _judge_claim), Price(COUNTED, lambda deal: unclaimed), combination_price(2)]
+        return [Price("claim", _judge_claim), Price(COUNTED, lambda deal: unclaimed)]
 
 
 def _count_two_hands(deal: Deal) -> Result:
@@ -123,4 +109,4 @@ class Bura5:
 
     @hookimpl
     def kozel_scoring(self) -> Declarations:
-        return [Price(COUNTED, _count_two_hands), combination_price(2)]
+        return [Price(COUNTED, _count_two_hands)]

@@ -16,8 +16,6 @@ from kozel_plugins import (
 )
 from kozel_plugins.families.bura import BURA_FAMILY
 
-from .bura import combination_price
-
 _TIE = Text("a tie for most points")
 
 
@@ -50,7 +48,7 @@ class Burkozel:
 
     @hookimpl
     def kozel_scoring(self) -> Declarations:
-        return [Price(COUNTED, _count), combination_price()]
+        return [Price(COUNTED, _count)]
 
 
 def _count_pairs(deal: Deal) -> Result:
@@ -80,4 +78,4 @@ class BurkozelPairs:
 
     @hookimpl
     def kozel_scoring(self) -> Declarations:
-        return [Price(COUNTED, _count_pairs), combination_price()]
+        return [Price(COUNTED, _count_pairs)]

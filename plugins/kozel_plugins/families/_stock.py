@@ -2,8 +2,6 @@
 
 from kozel_plugins import Deal, Moment, Rules, Text, members, suit_of
 
-__all__ = ["TRUMP_TURNED", "draw_up", "needs_a_stock", "trumps_from", "turn_trump"]
-
 TRUMP_TURNED = Moment("a turned trump")
 
 

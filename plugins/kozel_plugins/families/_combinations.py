@@ -17,16 +17,18 @@ from kozel_plugins import (
     Listing,
     Memo,
     Move,
+    Price,
     Question,
+    Result,
     Rules,
+    Setting,
     Text,
     Verb,
     members,
     passing,
     rank_of,
+    won,
 )
-
-__all__ = ["COMBINATION", "COMBINATIONS", "STOP", "Combination", "declarable", "winning_combination"]
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,8 @@ class _Declaration(NamedTuple):
 
 
 COMBINATIONS = Listing[Combination]("combinations")
+COMBINATION_COST = Setting[int | None]("one cost for every winning combination", None)
 STOP = Question("stop")
-COMBINATION = "combination"
 STANDING = Memo[_Declaration | None]("declaration", None)
 
 
@@ -79,10 +81,15 @@ def declarable(deal: Deal) -> Mapping[int, Combination]:
     return deal.rules[_tables](deal.ranking.suit, *barred)
 
 
-def winning_combination(deal: Deal) -> Combination:
-    """The combination that ended a deal with the outcome `COMBINATION`."""
+def _judge(deal: Deal) -> Result:
     assert deal.outcome is not None
-    return declarable(deal)[deal.outcome.data]
+    combination = declarable(deal)[deal.outcome.data]
+    cost = deal.rules[COMBINATION_COST] or combination.cost
+    why = Text("{combination}: {cost}", combination=combination.name, cost=cost)
+    return won(deal, deal.side(deal.ender), cost, why)
+
+
+COMBINATION_PRICE = Price("combination", _judge)
 
 
 def stop_verbs(rules: Rules) -> list[Verb]:
@@ -129,5 +136,5 @@ def settle_declaration(deal: Deal, standing: _Declaration) -> None:
     """The declaration left standing wins the deal or takes the lead."""
     deal[STANDING] = None
     if declarable(deal)[standing.hand].wins:
-        deal.end(COMBINATION, standing.seat, standing.hand)
+        deal.end(COMBINATION_PRICE.kind, standing.seat, standing.hand)
     deal.leader = standing.seat

@@ -1,0 +1,117 @@
+"""`kozel plugins`: list them, start one, install an example, and test one."""
+
+import shlex
+from pathlib import Path
+
+from kozel_plugins.engine.about import Game
+from kozel_plugins.engine.catalog import BUILT_IN, EXAMPLES, NAME, Plugin, examples, plain_name
+from kozel_plugins.engine.errors import BadInput, KozelError, Text, suggest
+from kozel_plugins.engine.mix import usual
+from kozel_plugins.engine.rulebook import spelling
+from kozel_plugins.engine.textfile import read_text
+
+from ..text import say
+from ..trial import try_out
+from .call import Call, show_json
+from .call import show as show_line
+from .listing import first_sentence, paragraph
+
+
+def show(call: Call) -> int:
+    catalog = call.catalog
+    if call.json:
+        show_json([_described(plugin) for plugin in catalog.plugins.values()])
+        return 0
+    built_in = [plugin for plugin in catalog.plugins.values() if plugin.origin == BUILT_IN]
+    show_line(Text("Built-in games:"))
+    paragraph(", ".join(plugin.name for plugin in built_in if isinstance(plugin.about, Game)), indent=2)
+    show_line(Text("Built-in house rules:"))
+    for plugin in built_in:
+        if not isinstance(plugin.about, Game):
+            paragraph(first_sentence(_text(plugin)), f"  {spelling(plugin)}", 26)
+    if others := [plugin for plugin in catalog.plugins.values() if plugin.origin != BUILT_IN]:
+        show_line(Text("Your plugins:"))
+        for plugin in others:
+            paragraph(_text(plugin), f"  {plugin.key if isinstance(plugin.about, Game) else spelling(plugin)}", 26)
+            paragraph(Text("from {origin}", origin=plugin.origin), indent=26)
+    if unused := [name for name in examples() if name not in catalog.plugins]:
+        show_line(Text("Examples, for kozel plugins add: {names}", names=", ".join(unused)))
+    show_line(Text("Drop-ins go in {folder}; kozel plugins new NAME starts one.", folder=str(call.home.plugins)))
+    return 0
+
+
+def _text(plugin: Plugin) -> str:
+    return Text(plugin.about.text) if isinstance(plugin.about, Game) else usual(plugin).text
+
+
+def _described(plugin: Plugin) -> dict[str, str]:
+    kind = "game" if isinstance(plugin.about, Game) else "rule"
+    return {"name": plugin.name, "kind": kind, "origin": plugin.origin, "text": say(_text(plugin))}
+
+
+def new(call: Call) -> int:
+    assert call.operand is not None
+    stem = call.operand.removesuffix(".py")
+    name = plain_name(stem)
+    if not NAME.fullmatch(stem):
+        raise BadInput(Text("a name may have only letters, digits and hyphens; choose another"))
+    if taken := call.catalog.plugins.get(name):
+        raise BadInput(Text("the name {name} is taken ({origin}); choose another", name=name, origin=taken.origin))
+    files = {call.home.plugins / f"{stem}{suffix}": EXAMPLES / f"_starter{suffix}" for suffix in (".py", ".deal")}
+    _write({path: read_text(starter).replace("NAME", name) for path, starter in files.items()})
+    rule, deal = map(str, files)
+    if call.json:
+        show_json({"name": name, "file": rule, "deal": deal})
+        return 0
+    show_line(Text("Wrote {file}, and beside it a written deal that tests it.", file=rule))
+    show_line(Text("Test it: kozel plugins check {file}", file=shlex.quote(rule)))
+    show_line(Text("Play it: kozel play kozel --with {name}", name=name))
+    return 0
+
+
+def add(call: Call) -> int:
+    assert call.operand is not None
+    name = plain_name(call.operand.removesuffix(".py"))
+    if name not in examples():
+        cure = Text("choose from {choices}", choices=", ".join(examples()))
+        raise BadInput(suggest(Text("there is no example {name}", name=name), name, examples(), cure))
+    path, source = call.home.plugins / f"{name}.py", read_text(examples()[name])
+    if not (path.is_file() and read_text(path) == source):
+        _write({path: source})
+    if call.json:
+        show_json({"name": name, "file": str(path)})
+    else:
+        show_line(Text("{name} is in {file}; add it to a table by --with {name}", name=name, file=str(path)))
+    return 0
+
+
+def _write(files: dict[Path, str]) -> None:
+    """Write all of them, or none if one would overwrite the player's work."""
+    for path in files:
+        if path.exists():
+            raise BadInput(Text("{file} already exists; edit it, or move it away first", file=str(path)))
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+
+
+def check(call: Call) -> int:
+    """The file is not loaded in this process, where it could hang."""
+    assert call.operand is not None
+    file = Path(call.operand)
+    in_home = call.home.plugins / f"{file.name.removesuffix('.py')}.py"
+    if not file.is_file() and in_home.is_file():
+        file = in_home
+    read_text(file)  # a file that cannot be read is unusable input, not a faulty plugin
+    report = try_out(file, call.home.plugin_folders(call.plugins_dir))
+    games = list(dict.fromkeys(mix.game for mix in report.tables))
+    if call.json:
+        fault = report.fault and say(report.fault)
+        show_json({"name": report.name, "ok": not fault, "games": games, "deals": report.deals, "fault": fault})
+    if report.fault:
+        raise KozelError(report.fault)
+    if not call.json:
+        show_line(Text("{name}: no fault in random matches of {games}.", name=report.name, games=", ".join(games)))
+        for deal in report.deals:
+            show_line(Text("{file}: comes out as expected.", file=deal))
+    return 0

@@ -108,7 +108,7 @@ class AtTable(Phase):
         """Whatever is no command is a move."""
         text = " ".join(map(english, line.split()))
         try:
-            typed = parse_move(text, {*self.rules.words, *explaining.MOVES})
+            typed = parse_move(text, self.rules.words, explaining.MOVES)
         except BadInput:
             if get_close_matches(word, self.commands):
                 super().unknown(word, line)

@@ -5,12 +5,12 @@ from collections import Counter
 
 from kozel_plugins.engine.errors import BadInput, Text
 from kozel_plugins.engine.rules import Rules
-from kozel_plugins.engine.written import write_headers
 
 from .. import archive
 from ..session import dropins
 from ..session.explaining import score_text
 from ..session.words import english
+from ..table.export import written_match
 from ..table.record import Header, Record
 from ..table.story import Summary
 from ..table.verify import verify_record
@@ -83,16 +83,7 @@ def _as_json(deal: Summary) -> dict[str, object]:
 
 
 def export(call: Call) -> int:
-    record = _record(call)
-    roster = record.header.roster
-    lines = write_headers(roster.terms.mix, record.deals[0].dealer)
-    if roster.carried:
-        lines += [f"deal: {roster.carried.number}", f"score: {' '.join(map(str, roster.carried.score))}"]
-    lines.append("# " + ", ".join(f"{seat} {name}" for seat, name in enumerate(record.names, 1)))
-    for index, deal in enumerate(record.deals):
-        lines += ["next"] * (index > 0)
-        lines += [*deal.written, f"# {say(deal.why.text())}"]
-    text = "".join(clean(line) + "\n" for line in lines)
+    text = written_match(_record(call))
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode())  # UTF-8 whatever the console's code page
     return 0

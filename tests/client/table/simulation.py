@@ -1,0 +1,245 @@
+"""Real peers on a network, disks and a clock that exist only in memory."""
+
+import errno
+import heapq
+import itertools
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import kozel_plugins.examples
+from kozel_client.table.events import DealOver
+from kozel_client.table.messages import Batch, MatchFrame
+from kozel_client.table.parting import Parting
+from kozel_client.table.peer import Peer
+from kozel_client.table.record import Header, Record, Recorder
+from kozel_client.table.roster import Credentials, Place, Roster, Terms
+from kozel_client.table.verify import verify_record
+from kozel_netcore.errors import StorageError
+from kozel_netcore.journal import Journal
+from kozel_netcore.keys import SigningKey
+from kozel_netcore.log import Body, Signed
+from kozel_netcore.wire import pack, unpack
+from kozel_plugins.engine.build import build_rules
+from kozel_plugins.engine.catalog import Catalog
+from kozel_plugins.engine.mix import Mix
+
+NAMES = ("Anya", "Borya", "Vera", "Gleb", "Dasha", "Egor")
+TICK = 0.05
+
+
+@cache
+def catalog():
+    return Catalog.load([Path(kozel_plugins.examples.__file__).parent])
+
+
+def rules_of(game, *added, players=None, without=()):
+    return build_rules(catalog(), Mix(game, players, added, without))
+
+
+class Crash(BaseException):
+    """The power is cut."""
+
+
+class Disk:
+    """What has not been synced may be lost in a crash, from any byte on."""
+
+    def __init__(self):
+        self.data, self.synced = bytearray(), 0
+        self.full = False
+        self.crash_in = None
+        """The crash comes in the middle of this many more writes and syncs."""
+
+    def read(self):
+        return bytes(self.data)
+
+    def read_at(self, offset, size):
+        return bytes(self.data[offset : offset + size])
+
+    def append(self, data):
+        self.data += data[: len(data) // 2] if self.full else data
+        self._count()
+        if self.full:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    def truncate(self, size):
+        del self.data[size:]
+        self.synced = min(self.synced, size)
+
+    def sync(self):
+        self._count()
+        self.synced = len(self.data)
+
+    def close(self):
+        pass
+
+    def _count(self):
+        if self.crash_in is not None:
+            self.crash_in -= 1
+            if self.crash_in <= 0:
+                self.crash_in = None
+                raise Crash
+
+
+class Machine:
+    """A program, its disk, and a player who makes random moves."""
+
+    def __init__(self, table, index, credentials, kind):
+        self.table, self.index, self.credentials, self.kind = table, index, credentials, kind
+        self.rules = table.rules
+        self.disk, self.events = Disk(), []
+        self.peer = None
+        self.gone = False
+        self.boot_at, self.crashes = 0.0, 0
+
+    def boot(self):
+        recorder = Recorder(Journal(self.disk))
+        header = Header(self.table.roster, self.index, 1_700_000_000, {})
+        entries = recorder.recover()
+        peer = self.kind(header, self.rules, self.credentials, recorder, self.events.append)
+        if entries:
+            peer.restore(entries)
+        else:
+            recorder.write(header)
+            recorder.journal.sync()
+        self.peer, self.parting = peer, Parting(peer)
+
+    def crash(self, down_for):
+        disk = self.disk
+        disk.truncate(self.table.random.randint(disk.synced, len(disk.data)))
+        self.peer, self.boot_at = None, self.table.now + down_for
+        self.crashes += 1
+
+    def step(self, now):
+        peer = self.peer
+        self.table.send(self, peer.step(now))
+        while (turn := peer.turn) and not peer.disk_fault:
+            peer.play(turn, self.table.choose(self, peer.view(turn.seat)))
+            self.table.send(self, peer.step(now))
+            if peer.turn == turn:
+                break
+        if self.parting.is_due(now):
+            peer.end(self.parting.how)
+            self.table.send(self, peer.step(now))
+            self.gone = self.parting.may_go(now)
+
+    @property
+    def up(self):
+        return self.peer is not None and not self.gone
+
+    @property
+    def record(self):
+        return Record.read(self.disk.read())
+
+    @property
+    def results(self):
+        return [event for event in self.events if isinstance(event, DealOver)]
+
+    def verify(self):
+        return verify_record(self.disk.read(), lambda header: self.rules, bool)
+
+
+class Table:
+    """Machine n has seat n, and machine 0 the bots too. `kinds` replaces some machines' Peer class."""
+
+    def __init__(self, rules, machines=None, deals=1, seed=0, kinds=None, by_lot=False):
+        self.rules, self.random, self.now = rules, Random(seed), 1.0
+        count, random = machines or rules.players, self.random
+        issued = [
+            Credentials.issue(random.randbytes(32), SigningKey(random.randbytes(32)), random.randbytes(32), name)
+            for name in NAMES[:count]
+        ]
+        places = tuple(Place(NAMES[seat], seat if seat < count else 0, seat >= count) for seat in range(rules.players))
+        terms, members = Terms.of(rules, deals, "blind"), tuple(each.member for each in issued)
+        self.roster = Roster(random.randbytes(16), random.randbytes(16), "Test", terms, members, places, by_lot)
+        self.machines = [Machine(self, n, each, (kinds or {}).get(n, Peer)) for n, each in enumerate(issued)]
+        self.cut = set()
+        self.loss = self.doubling = self.delay = 0.0
+        self.sent = {}
+        """The body of every message that has left any machine, by its signed bytes."""
+        self._flying, self._order = [], itertools.count()
+
+    def choose(self, machine, view):
+        """Any legal move, but one that ends the deal early is rare."""
+        playing_on = [move for move in view.legal if move.verb.word not in ("claim", "accuse")]
+        return self.random.choice(playing_on if playing_on and self.random.random() < 0.95 else view.legal)
+
+    def split(self, *groups):
+        """Machines in different groups cannot reach each other. With no groups, all can."""
+        self.cut = {frozenset((a, b)) for one, other in itertools.combinations(groups, 2) for a in one for b in other}
+
+    def send(self, machine, frames):
+        random = self.random
+        for to, frame in frames:
+            for item in frame.items if isinstance(frame, Batch) else ():
+                if isinstance(item, Signed) and item not in self.sent:
+                    self.sent[item] = unpack(item.body, Body)
+            copies = 0 if random.random() < self.loss else 2 if random.random() < self.doubling else 1
+            for _ in range(copies):
+                due = self.now + random.random() ** 3 * self.delay
+                heapq.heappush(self._flying, (due, next(self._order), machine.index, to, pack(frame)))
+
+    def linked(self, one, other):
+        return self.machines[one].up and self.machines[other].up and frozenset((one, other)) not in self.cut
+
+    def tick(self):
+        self.now += TICK
+        while self._flying and self._flying[0][0] <= self.now:
+            _, _, sender, to, data = heapq.heappop(self._flying)
+            if self.machines[to].up and frozenset((sender, to)) not in self.cut:
+                machine = self.machines[to]
+                self.attempt(machine, machine.peer.receive, sender, unpack(data, MatchFrame), self.now)
+        for machine in self.machines:
+            if machine.peer is None and self.now >= machine.boot_at:
+                self.attempt(machine, machine.boot)
+            if machine.up:
+                self._notice_links(machine)
+                self.attempt(machine, machine.step, self.now)
+
+    def attempt(self, machine, work, *arguments):
+        try:
+            work(*arguments)
+        except Crash:
+            machine.crash(down_for=self.random.uniform(0, 4))
+        except StorageError:
+            assert machine.disk.full
+
+    def run(self, until=None, seconds=120):
+        """Go on until the condition holds; by default, until everyone has finished and gone."""
+        until = until or (lambda: all(machine.gone for machine in self.machines))
+        for _ in range(round(seconds / TICK)):
+            if until():
+                return self
+            self.tick()
+        where = [m.peer and (m.gone, m.peer.ledger.chain.round, m.peer.awaited) for m in self.machines]
+        raise AssertionError(f"the table is stuck: {where}")
+
+    def wait(self, seconds):
+        for _ in range(round(seconds / TICK)):
+            self.tick()
+
+    def run_to(self, kind, machine=0):
+        """Go on until this machine's log awaits a round of this kind."""
+        watched = self.machines[machine]
+        return self.run(lambda: watched.peer and (due := watched.peer.ledger.match.round) and due.kind == kind)
+
+    def vote(self, action, machines):
+        """The first of these machines proposes, and the others agree."""
+        first, *others = (self.machines[n].peer for n in machines)
+        first.vote(action)
+        self.run(lambda: all(peer.voter.awaiting_answer for peer in others))
+        for peer in others:
+            peer.vote(action)
+
+    def agreed(self, machines=None):
+        """The ending that these machines' records share."""
+        endings = [self.machines[n].record.ending for n in machines or range(len(self.machines))]
+        assert all(ending and ending.how == "finished" for ending in endings), endings
+        assert len({(ending.score, ending.hash) for ending in endings}) == 1, endings
+        return endings[0]
+
+    def _notice_links(self, machine):
+        gossip = machine.peer.gossip
+        for other in gossip.others:
+            if (up := self.linked(machine.index, other)) != (other in gossip.links):
+                gossip.link(other, up)

@@ -1,0 +1,88 @@
+"""An honest match, and what must hold when any part of it is spoiled. The tests and the fuzzer share it."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from kozel_client.session.session import Frame
+from kozel_client.table.events import DealOver
+from kozel_client.table.ledger import Ledger
+from kozel_client.table.lobby import Knock, Lobby, Wish
+from kozel_client.table.messages import Batch, Note, Status
+from kozel_client.table.record import Record
+from kozel_client.table.verify import verify_record
+from kozel_client.ui.narrator import replay_lines
+from kozel_netcore.errors import Malformed, StorageError
+from kozel_netcore.journal import read_entries
+from kozel_netcore.log import Signed, sign
+from kozel_netcore.wire import pack, unpack
+from tests.client.table.simulation import Table, rules_of
+from tests.netcore.support import record
+
+
+def read_all(data):
+    return list(read_entries(data, torn_ok=False))
+
+
+class Specimen:
+    def __init__(self):
+        rules = rules_of("bura", "pack=24", "race=1")
+        self.table = table = Table(rules)
+        table.choose = lambda machine, view: max(
+            view.legal, key=lambda move: move.verb.word == "claim" and bool(view.deal.tricks)
+        )
+        self.record = table.run().machines[0].disk.read()
+        self.entries = [data for _, data in read_all(self.record)]
+        reader = Ledger(table.roster, rules, None, bool)
+        self.messages = [reader.read(unpack(data, Signed)) for data in self.entries if b"signed" in data[:10]]
+
+        self.waiting = Table(rules).run_to("commit")
+        speaker = self.waiting.machines[1].peer
+        speaker.note("chat", "hello", 0.0)
+        speaker.gossip.hurry()
+        frames = [frame for _, frame in speaker.step(self.waiting.now)]
+        frames += [Batch(table.roster.table, (message.signed,)) for message in self.messages[:6]]
+        self.frames = [pack(frame) for frame in frames]
+        self.knocks = [pack(Knock(table.roster.members[1], 0, b"")), pack(Wish("sit", "1")), pack(Wish("say", "hi"))]
+
+    def verify(self, data):
+        return verify_record(data, lambda header: self.table.rules, bool)
+
+    def check_frame(self, data):
+        machine = self.waiting.machines[0]
+        with suppress(Malformed):
+            if isinstance(frame := unpack(data, Frame), Batch | Status | Note):
+                machine.peer.receive(1, frame, self.waiting.now)
+        machine.peer.step(self.waiting.now)
+        logged = [m.signed for page in machine.peer.ledger.pages.values() for m in page.messages.values() if m.sender]
+        assert all(signed in self.table.sent for signed in logged), "a message that nobody signed is in the log"
+
+    def check_lobby(self, data):
+        host, guest = self.table.roster.members
+        lobby = Lobby.open("Test", host, self.table.roster.terms, {}, approve=False)
+        for each in (data, self.knocks[0], data):
+            with suppress(Malformed):
+                if isinstance(frame := unpack(each, Frame), Knock | Wish):
+                    lobby.receive(guest.curve, frame)
+        assert set(lobby.members.values()) <= {host, guest}, "a forged member has a seat"
+
+    def check_entry(self, number, data):
+        if data == self.entries[number]:
+            return
+        with suppress(StorageError):
+            for deal in Record.read(record(*self.entries[:number], data, *self.entries[number + 1 : -1])[0]).deals:
+                replay_lines(deal)
+        with suppress(StorageError):
+            self.verify(record(*self.entries[:number], data, *self.entries[number + 1 :])[0])
+            raise AssertionError("a changed record was verified")
+
+    def check_payload(self, number, payload):
+        events, honest = [], self.messages[number]
+        ledger = Ledger(self.table.roster, self.table.rules, None, events.append)
+        key = self.table.machines[honest.sender].credentials.key
+        spoiled = sign(key, honest.sender, replace(honest.body, payload=payload))
+        for message in self.messages:
+            if ledger.wants(message := spoiled if message is honest else message):
+                ledger.add(message, 0)
+        named = {event.summary.offender for event in events if isinstance(event, DealOver)}
+        assert named <= {None, honest.sender} and ledger.match.trouble is None

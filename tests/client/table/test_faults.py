@@ -1,0 +1,84 @@
+"""Crashes, full disks and broken links, with honest peers."""
+
+import pytest
+
+from kozel_client.table.events import Chat, Problem
+from kozel_client.table.peer import Peer
+from kozel_netcore.log import Signed
+from kozel_netcore.wire import pack
+from tests.client.table.simulation import Table, rules_of
+from tests.client.table.storm import assert_nothing_lost, storm
+
+STEPS = ["roster", "roll", "commit", "reveal", "pack", "proof", "confirm", "shares", "handover", "move", "seal", "key"]
+
+
+def bura(players=3, **options):
+    return Table(rules_of("bura", "pack=24", players=players), **options)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_match_survives_a_storm(seed):
+    assert storm(seed)["rounds"] > 3
+
+
+@pytest.mark.parametrize("moment", [1, 2, 3], ids=["while writing", "while syncing", "after sending"])
+def test_a_crash_at_every_step_of_the_protocol(moment):
+    struck = []
+
+    class Doomed(Peer):
+        def payload(self, kind):
+            payload = super().payload(kind)
+            if payload is not None and kind not in struck:
+                struck.append(kind)
+                table.machines[0].disk.crash_in = moment
+            return payload
+
+    table = Table(rules_of("kozel-24", "pass-left"), machines=2, deals=2, kinds={0: Doomed})
+    table.run(seconds=300).agreed()
+    assert sorted(struck) == sorted(STEPS) and table.machines[0].crashes > len(STEPS) // 2
+    assert_nothing_lost(table, table.machines[0])
+
+
+def test_a_peer_whose_record_lost_its_tail_fetches_its_own_messages_before_it_signs():
+    table = bura()
+    victim = table.machines[1]
+    table.run_to("move", 1)
+    backup = victim.disk.read()
+    mine = len([item for item in table.sent if item.key == victim.credentials.member.key])
+    table.run(lambda: len([item for item in table.sent if item.key == victim.credentials.member.key]) > mine + 1)
+    table.wait(0.1)
+    victim.crash(down_for=1)
+    victim.disk.data[:], victim.disk.synced = backup, len(backup)
+    table.run().agreed()
+    assert_nothing_lost(table, victim)
+
+
+def test_with_a_full_disk_nothing_is_sent_and_the_player_is_told_why():
+    table = bura().run_to("commit")
+    machine = table.machines[0]
+    machine.disk.full = True
+    table.wait(3)
+    key = machine.credentials.member.key
+    assert all(pack(item) in machine.disk.data for item in table.sent if isinstance(item, Signed) and item.key == key)
+    (problem,) = [event.text for event in machine.events if isinstance(event, Problem)]
+    assert "No space left" in problem and "Free some disk space" in problem
+    machine.disk.full = False
+    table.run().agreed()
+
+
+def test_two_who_cannot_reach_each_other_play_and_talk_through_a_third():
+    table = bura()
+    table.split([1], [2])
+    table.run_to("move", 1)
+    table.machines[1].peer.note("chat", "hello", table.now)
+    table.run().agreed()
+    assert [event for event in table.machines[2].events if isinstance(event, Chat)] == [Chat("Borya", "hello")]
+
+
+def test_a_peer_that_has_finished_stays_until_the_others_have_everything():
+    table = bura().run_to("key", 2)
+    table.run(lambda: 2 in table.machines[0].peer.ledger.page.messages or table.machines[0].results)
+    table.machines[2].crash(down_for=20)
+    table.wait(15)
+    assert table.machines[0].results and not table.machines[0].gone
+    table.run().agreed()

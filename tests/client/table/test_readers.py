@@ -1,0 +1,109 @@
+"""Bytes from anybody: frames and records give a clean refusal, and a bad frame changes nothing."""
+
+import tracemalloc
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from kozel_client.table.events import Chat
+from kozel_client.table.messages import Batch, MatchFrame, Note
+from kozel_client.table.peer import MAX_EARLY, MAX_NOTES_A_SECOND
+from kozel_client.table.phrase import Phrase
+from kozel_netcore.errors import Malformed, StorageError
+from kozel_netcore.keys import SigningKey
+from kozel_netcore.log import sign
+from kozel_netcore.wire import pack, unpack
+from tests.client.table import spoiling
+from tests.client.table.simulation import Table, rules_of
+from tests.netcore.support import flipped, mutations
+
+
+@pytest.fixture(scope="module")
+def specimen():
+    return spoiling.Specimen()
+
+
+@given(st.data())
+def test_a_spoiled_frame_adds_nothing_to_the_log(specimen, data):
+    specimen.check_frame(data.draw(st.binary() | st.sampled_from(specimen.frames).flatmap(mutations)))
+
+
+@given(st.data())
+def test_a_spoiled_frame_does_not_upset_a_lobby(specimen, data):
+    specimen.check_lobby(data.draw(st.sampled_from(specimen.knocks).flatmap(mutations)))
+
+
+@given(st.data())
+def test_a_spoiled_entry_under_a_good_checksum_is_refused(specimen, data):
+    number = data.draw(st.integers(0, len(specimen.entries) - 1))
+    specimen.check_entry(number, data.draw(mutations(specimen.entries[number])))
+
+
+@given(st.data())
+def test_a_spoiled_payload_under_a_good_signature_convicts_only_its_signer(specimen, data):
+    number = data.draw(st.integers(0, len(specimen.messages) - 1))
+    specimen.check_payload(number, data.draw(mutations(specimen.messages[number].body.payload)))
+
+
+def test_changing_any_byte_of_a_finished_record_fails_and_says_where(specimen):
+    """Checksums find it before any proof is checked, so reading the entries is enough here."""
+    record = specimen.record
+    for at in range(len(record)):
+        with pytest.raises(StorageError, match=r"entry \d+, byte \d+|first line|has format"):
+            spoiling.read_all(flipped(record, at))
+
+
+def test_a_record_cut_short_is_not_verified(specimen):
+    for keep in (0, 1, len(specimen.entries) - 1):
+        with pytest.raises(StorageError, match="no ending"):
+            specimen.verify(spoiling.record(*specimen.entries[:keep])[0])
+
+
+@pytest.mark.parametrize("bomb", [b"\xdd\xff\xff\xff\xff", b"\x91" * 100_000, b"\xdb\xff\xff\xff\xff", bytes(10**6)])
+def test_a_frame_that_claims_much_is_refused_in_little_memory(bomb):
+    tracemalloc.start()
+    with pytest.raises(Malformed):
+        unpack(bomb, MatchFrame)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2_000_000
+
+
+@pytest.mark.parametrize("template", ["{x.__class__}", "{x:>999999999}", "{0}", "{", "{y}", "{x}" * 1000])
+def test_a_sentence_from_a_peer_is_never_a_format_string(template):
+    assert Phrase(template, {"x": "a"}).text() == template[:500]
+
+
+@pytest.fixture
+def table():
+    return Table(rules_of("bura", "pack=24")).run_to("commit")
+
+
+def test_a_stranger_can_neither_sign_nor_speak(table):
+    peer, stranger = table.machines[0].peer, SigningKey.fresh()
+    body = table.machines[1].peer._sign(peer.ledger.chain.round, "commit", bytes(32)).body
+    note = Note(table.roster.table, 1, b"nonce", "chat", "boo")
+    note = replace(note, signature=stranger.sign("kozel/note", pack(note)))
+    written = table.machines[0].disk.read()
+    for frame in (Batch(table.roster.table, (sign(stranger, 1, body).signed,)), note):
+        peer.receive(1, frame, table.now)
+    assert table.machines[0].disk.read() == written and not table.machines[0].events
+
+
+def test_early_messages_wait_within_a_bound_and_a_flood_stops_nothing(table):
+    flooder, peer = table.machines[1], table.machines[0].peer
+    body = flooder.peer._sign(0, "move", b"").body
+    flood = tuple(sign(flooder.credentials.key, 1, replace(body, round=1000 + n)).signed for n in range(200))
+    peer.receive(1, Batch(table.roster.table, flood), table.now)
+    assert len(peer._early[1]) == MAX_EARLY
+    table.run().agreed()
+
+
+def test_chat_is_cut_cleaned_and_limited_in_rate(table):
+    for _ in range(50):
+        table.machines[1].peer.note("chat", "\x1b[2J\u202e" + "x" * 10_000, table.now)
+    table.wait(0.5)
+    heard = [event.text for event in table.machines[0].events if isinstance(event, Chat)]
+    assert heard == ["[2J" + "x" * 296 + "…"] * MAX_NOTES_A_SECOND

@@ -1,0 +1,69 @@
+"""What a machine can decrypt from its own secrets and its whole record, worked out without the deck's help."""
+
+from itertools import combinations
+
+import pytest
+
+from kozel_client.table.dealing import MovePayload
+from kozel_client.table.record import entries
+from kozel_netcore.curve import Point
+from kozel_netcore.deck.group import card_point, encode_scalars, read_ciphers
+from kozel_netcore.log import Body, Signed
+from kozel_netcore.wire import unpack
+from tests.client.table.simulation import Table, rules_of
+
+CIPHER = 66
+CARDS = {card_point(card): card for card in range(36)}
+
+
+def ciphers_in(record):
+    for *_, entry in entries(record, torn_ok=False):
+        body = unpack(entry.body, Body) if isinstance(entry, Signed) else None
+        data = b""
+        if body and body.kind == "pack":
+            data = body.payload
+        elif body and body.kind == "handover":
+            data = body.payload[:-96]
+        elif body and body.kind == "move":
+            data = (unpack(body.payload, MovePayload).scramble or [b""])[0]
+        yield from read_ciphers(data, len(data) // CIPHER)
+
+
+def cards_opened(spy, keys):
+    """The test knows every key, and so can recognise each decryption share wherever in the record it lies."""
+    record, opened = spy.disk.read(), set()
+    assert not any(encode_scalars([key]) in record for key in keys)
+    for a, b in ciphers_in(record):
+        shares = [a.times_public(key) for key in keys]
+        held = [share for machine, share in enumerate(shares) if machine == spy.index or bytes(share) in record]
+        for some in (some for size in range(len(held) + 1) for some in combinations(held, size)):
+            opened.add(CARDS.get(b - Point.sum(some)))
+    return opened - {None}
+
+
+@pytest.mark.parametrize(
+    ("rules", "machines"),
+    [
+        (rules_of("kozel-24"), 4),
+        (rules_of("kozel-24", "pass-left"), 3),
+        (rules_of("burkozel", "pack=24", "discards=winner", "end-card", players=3), 3),
+        (rules_of("bura", "pack=24", "discards=forced"), 2),
+    ],
+    ids=["plain", "handovers and a bot", "discards shown to the winner", "folded cards"],
+)
+def test_before_the_audit_a_machine_can_open_exactly_what_its_seats_have_seen(rules, machines):
+    table = Table(rules, machines, seed=3).run_to("move")
+    keys = [machine.peer.ledger.match.dealing._secret.key for machine in table.machines]
+    looked = 0
+    for moment in range(100):
+        if any(body.kind == "key" for body in table.sent.values()):
+            break
+        spy = table.machines[moment % machines]
+        match = spy.peer.ledger.match
+        if match.round.kind in ("move", "seal"):
+            seats = [seat for seat, holder in enumerate(match.stage.holders(rules)) if holder == spy.index]
+            seen = {card for seat in seats for card in match.view(seat).faces.values()}
+            assert cards_opened(spy, keys) == seen
+            looked += len(seen) < 24
+        table.tick()
+    assert looked

@@ -1,6 +1,6 @@
 """A player's settings, kept in `config.toml`."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from msgspec import Meta, Struct, ValidationError, convert, structs
 
@@ -8,6 +8,14 @@ from kozel_plugins.engine.errors import BadInput, Text, suggest
 
 from .home import Home
 from .tomlfile import read_toml, write_toml
+
+
+class Pauses(NamedTuple):
+    """Seconds for a person to read a move, a finished trick and the result of a deal."""
+
+    move: float
+    trick: float
+    deal: float
 
 
 class Config(Struct, frozen=True, rename="kebab"):
@@ -22,6 +30,11 @@ class Config(Struct, frozen=True, rename="kebab"):
     background: Literal["auto", "dark", "light"] = "auto"
     mouse: bool = True
     trick_pause: Annotated[int, Meta(ge=0, le=10_000)] = 1500
+
+    @property
+    def pauses(self) -> Pauses:
+        trick = self.trick_pause / 1000
+        return Pauses(0.4 * trick, trick, 3 * trick)
 
 
 def load_config(home: Home) -> Config:
@@ -39,8 +52,22 @@ def change_setting(home: Home, config: Config, name: str, typed: str) -> Config:
     try:
         value = convert(word, field.type, strict=False)
     except ValidationError as error:
-        choices = ["on", "off"] if field.type is bool else [c for c in get_args(field.type) if isinstance(c, str)]
+        choices = _choices(field)
         cause = Text("choose from {choices}", choices=", ".join(choices)) if choices else str(error)
         raise BadInput(Text("{name} cannot be that: {cause}", name=name, cause=cause)) from None
     write_toml(home.config, {name: value}, keep=True)
     return structs.replace(config, **{field.name: value})
+
+
+def typed_settings() -> list[str]:
+    """Every way to begin a `set` command."""
+    return [f"set {field.encode_name} {word}" for field in structs.fields(Config) for word in _choices(field) or [""]]
+
+
+def describe_settings(config: Config) -> list[str]:
+    values = {field.encode_name: getattr(config, field.name) for field in structs.fields(Config)}
+    return [f"{name} - {('off', 'on')[value] if type(value) is bool else value}" for name, value in values.items()]
+
+
+def _choices(field: structs.FieldInfo) -> list[str]:
+    return ["on", "off"] if field.type is bool else [word for word in get_args(field.type) if isinstance(word, str)]

@@ -21,6 +21,10 @@ def use_language(language: str | None) -> None:
         _catalog.update(tomllib.loads((Path(__file__).parent / "locale" / "ru.toml").read_text(encoding="utf-8")))
 
 
+def speaks_russian() -> bool:
+    return bool(_catalog)
+
+
 def _locale_language() -> str:
     variables = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
     return (next(filter(None, variables), None) or locale.getlocale()[0] or "")[:2].lower()

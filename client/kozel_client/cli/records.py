@@ -10,11 +10,13 @@ from .. import archive
 from ..session import dropins
 from ..session.explaining import score_text
 from ..session.words import english
+from ..table.events import Review
 from ..table.export import written_match
 from ..table.record import Header, Record
 from ..table.story import Summary
 from ..table.verify import verify_record
 from ..text import clean, say
+from ..ui.console import can_draw
 from ..ui.narrator import replay_lines
 from .call import Call, show, show_json, warn
 from .progress import progress_bar
@@ -65,6 +67,12 @@ def replay(call: Call) -> int:
     record = _record(call)
     if call.json:
         show_json([_as_json(deal) for deal in record.deals])
+    elif not call.plain and can_draw():
+        from ..ui.fullscreen import run_review
+
+        header = record.header
+        review = Review(header.roster.terms.game, tuple(record.deals))
+        run_review(review, call.config, header.roster.members[header.owner].name)
     else:
         for line in (line for deal in record.deals for line in replay_lines(deal)):
             show(line)

@@ -14,6 +14,7 @@ from ..session.session import Options, Session
 from ..table.events import Problem
 from ..text import explain
 from ..ui import jsonl, lines
+from ..ui.console import at_a_terminal, can_draw
 from .call import Call, show_json
 from .progress import progress_bar
 
@@ -49,7 +50,6 @@ def resume(call: Call) -> int:
 
 
 def _run(call: Call, enter: Callable[[Session], None]) -> int:
-    at_a_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     options = Options(
         reload_catalog=lambda: call.home.catalog(call.plugins_dir),
         interface=call.interface,
@@ -59,7 +59,7 @@ def _run(call: Call, enter: Callable[[Session], None]) -> int:
         think=call.think,
         port=call.port,
         scripted=call.json or call.auto is not None,
-        live=at_a_terminal and not call.json,
+        live=at_a_terminal() and not call.json,
     )
     session = Session(call.home, call.config, call.catalog, options)
     sys.setswitchinterval(0.001)  # a thinking bot must not hold up typing or the network
@@ -82,4 +82,14 @@ def _run(call: Call, enter: Callable[[Session], None]) -> int:
 
 
 def _front_end(call: Call, options: Options) -> Callable[[Session], None]:
-    return lines.run_json if call.json else lines.run_plain
+    if call.json:
+        return lines.run_json
+    if options.scripted or not can_draw():
+        return lines.run_plain
+    if call.plain:
+        from ..ui.prompt import run_prompt
+
+        return run_prompt
+    from ..ui.fullscreen import run_full_screen
+
+    return run_full_screen

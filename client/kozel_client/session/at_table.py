@@ -9,7 +9,7 @@ from kozel_plugins.engine.moves import Move
 from kozel_plugins.engine.notation import parse_move
 from kozel_plugins.engine.ranking import Ranking
 from kozel_plugins.engine.rules import Rules
-from kozel_plugins.engine.settings import RANK_ORDER, SIXES, TARGET
+from kozel_plugins.engine.settings import OPEN_COUNT, RANK_ORDER, SCOREBOOK, SIXES, TARGET
 from kozel_plugins.engine.view import View
 
 from ..table.events import DealOver, Event, TrickTaken
@@ -72,7 +72,7 @@ class AtTable(Phase):
         peer, rules, asked = self.peer, self.rules, self.turns.asked
         stage, view = peer.ledger.match.stage, peer.view(self.my_seat)
         holders = stage.holders(rules) if stage.members else ()
-        ballot, online, awaited = peer.voter.awaiting_answer, peer.gossip.online, peer.awaited
+        ballot, online = peer.voter.awaiting_answer, peer.gossip.online
         dealt = view is not None and (view.deal.ask is not None or bool(view.deal.history))
         return TableScene(
             game=rules.mix.game,
@@ -81,7 +81,8 @@ class AtTable(Phase):
             side_of=rules.side_of,
             score=stage.standing.score,
             target=rules[TARGET],
-            sixes=rules[SIXES],
+            sixes=rules[SIXES] and not rules[SCOREBOOK].high_wins,
+            open_count=rules[OPEN_COUNT],
             chips=stage.standing.chips,
             number=stage.standing.number,
             dealer=stage.standing.dealer,
@@ -89,15 +90,16 @@ class AtTable(Phase):
             trumps=view.deal.ranking.trump_order if view else (),
             ranks=rules[RANK_ORDER],
             choices=tuple(_choice(asked, move) for move in asked.legal) if asked else (),
-            bots=tuple(s for s, place in enumerate(stage.places) if place.bot or place.machine not in stage.members),
+            duties=tuple(explaining.duties(asked)) if asked else (),
             away=tuple(seat for seat, machine in enumerate(holders) if machine not in online),
-            awaited=tuple(stage.seat_of(machine) for machine in awaited if machine != peer.me),
             vote=describe_motion(ballot.motion, stage.name_of) if ballot else None,
-            last=peer.last,
         )
 
     def completions(self) -> list[str]:
         return [*(map(str, self.turns.asked.legal) if self.turns.asked else ()), *super().completions()]
+
+    def meanings(self) -> dict[str, str]:
+        return {**super().meanings(), **explaining.MOVES}
 
     def advice(self) -> list[str]:
         if self.turns.asked:
@@ -146,7 +148,10 @@ class AtTable(Phase):
     @command("hand", Text("your cards"))
     def show_hand(self, rest: str) -> None:
         view = self.peer.view(self.my_seat)
-        self.answer(explaining.hand_text(view) if view else Text("The pack is being shuffled."))
+        if view is None:
+            self.answer(Text("The pack is being shuffled."))
+        else:
+            self.answer(explaining.hand_text(view.hand, view.deal.ranking.trump_order, self.rules[RANK_ORDER]))
 
     @command("score", Text("the score of the match"))
     def show_score(self, rest: str) -> None:

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
+from kozel_plugins.engine.about import Game
 from kozel_plugins.engine.cards import card_name, card_names, members
+from kozel_plugins.engine.catalog import Catalog
 from kozel_plugins.engine.errors import Text
 from kozel_plugins.engine.ranking import Ranking
-from kozel_plugins.engine.settings import RANK_ORDER
 from kozel_plugins.engine.view import View
 
 from ..table.events import TrickTaken
 from ..table.story import Pile
 from ..text import joined
+from .scene import GameLine
 
 SUIT_NAMES = (Text("clubs"), Text("spades"), Text("hearts"), Text("diamonds"))
 
@@ -28,6 +30,7 @@ MOVES = {
     "refuse": Text("refuse - turn the request down"),
     "yield": Text("yield - let your partner lead"),
     "boast": Text("boast mirror, trousers or double-trousers - play the first trick while the cards are dealt"),
+    "more": Text("more - keep these cards and take again"),
     "signal": Text("signal trailer, last or strong - tell the table: more of this suit, my last, give me points"),
     "accuse": Text("accuse - say that the other side has not followed suit; this ends the deal"),
 }
@@ -55,28 +58,35 @@ def in_order(hand: int, trumps: Sequence[int], ranks: Sequence[int]) -> list[int
     return sorted(members(hand), key=place)
 
 
-def hand_text(view: View) -> str:
-    ranking = view.deal.ranking
-    cards = in_order(view.hand, ranking.trump_order, view.rules[RANK_ORDER])
-    plain, trumps = (
-        " ".join(card_name(c) for c in cards if (c in ranking.trump_order) == t) or "-" for t in (False, True)
-    )
-    return Text(
-        "Your hand: {plain}; trumps ({suit}): {trumps}", plain=plain, suit=SUIT_NAMES[ranking.suit], trumps=trumps
-    )
+def hand_text(hand: int, trumps: Sequence[int], ranks: Sequence[int]) -> str:
+    cards = in_order(hand, trumps, ranks)
+    plain, held = (" ".join(card_name(c) for c in cards if (c in trumps) == wanted) or "-" for wanted in (False, True))
+    return Text("Your hand: {plain}; trumps: {trumps}", plain=plain, trumps=held)
 
 
 def moves_now(view: View) -> list[str]:
     """The words that answer the question, and each duty that narrows the choice."""
+    words = dict.fromkeys(move.verb.word.split()[0] for move in view.legal)
+    minds = [Text("Mind: {duty}.", duty=duty) for duty in duties(view)]
+    return [Text("It is your turn. You may:"), *(MOVES.get(word, word) for word in words), *minds]
+
+
+def duties(view: View) -> list[str]:
+    """Why some of the hand may not be played now."""
     deal, ask = view.deal, view.deal.ask
     assert ask is not None
-    words = dict.fromkeys(move.verb.word.split()[0] for move in view.legal)
-    lines = [Text("It is your turn. You may:"), *(MOVES.get(word, word) for word in words)]
-    for offer in view.rules.offers[ask.question]:
-        conditions = offer.conditions(deal, ask) + offer.conditions(deal, ask, breakable=True)
-        binding = [c.reason for c in conditions if offer.verb.plays and view.hand & ~c.pool(view.hand)]
-        lines += [Text("Mind: {duty}.", duty=reason) for reason in binding]
-    return lines
+    conditions = [
+        condition
+        for offer in view.rules.offers[ask.question]
+        if offer.verb.plays
+        for condition in offer.conditions(deal, ask) + offer.conditions(deal, ask, breakable=True)
+    ]
+    return list(dict.fromkeys(c.reason for c in conditions if view.hand & ~c.pool(view.hand)))
+
+
+def game_lines(catalog: Catalog) -> tuple[GameLine, ...]:
+    games = [plugin.about for plugin in catalog.games if isinstance(plugin.about, Game)]
+    return tuple(GameLine(game.name, game.players, Text(game.text)) for game in games)
 
 
 def why_trick(trick: TrickTaken, ranking: Ranking, names: Sequence[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import math
 
-from kozel_netcore.lan.beacon import Sighting
+from kozel_netcore.lan.beacon import Beacon, Sighting
 from kozel_netcore.lan.discovery import Browser
 from kozel_netcore.log import PROTOCOL
 from kozel_plugins.engine.errors import BadInput, Text
@@ -10,28 +10,31 @@ from kozel_plugins.engine.errors import BadInput, Text
 from ..archive import describe_record, find_record, history, load_record
 from ..config import change_setting
 from ..table.events import Notice, Review
-from ..text import clean, clean_name
+from ..text import clean, clean_name, joined
 from . import doors
+from .explaining import game_lines
 from .phase import Phase, command
 from .scene import FoyerScene
 from .seat import unfinished
 from .session import Session
 
 
+def table_state(beacon: Beacon) -> str:
+    if beacon.protocol != PROTOCOL:
+        return Text("another version of kozel")
+    if beacon.playing:
+        return Text("playing")
+    return Text("{free} of {seats} seats free", free=beacon.free, seats=beacon.seats)
+
+
 def describe_table(table: Sighting) -> str:
     beacon, (host, port) = table.beacon, table.address
-    if beacon.protocol != PROTOCOL:
-        state = Text("another version of kozel")
-    elif beacon.playing:
-        state = Text("playing")
-    else:
-        state = Text("{free} of {seats} seats free", free=beacon.free, seats=beacon.seats)
     name, game, rules = clean_name(beacon.name), clean_name(beacon.game), clean(" ".join(beacon.rules), 400)
     return Text(
         "{name}: {game}, {state}, at {address} ({rules})",
         name=name,
         game=game,
-        state=state,
+        state=table_state(beacon),
         address=f"{host}:{port}",
         rules=rules,
     )
@@ -45,6 +48,7 @@ class Foyer(Phase):
         self._unfinished = next((saved.record for _, saved in unfinished(session.home)), None)
         self._announced: set[bytes] = set()
         self._greeted = False
+        self._games = game_lines(session.catalog)
 
     def tick(self, now: float) -> float:
         session = self.session
@@ -63,11 +67,15 @@ class Foyer(Phase):
         return math.inf
 
     def place(self) -> FoyerScene:
-        return FoyerScene(self.session.name, tuple(self._browser.tables()), self._unfinished)
+        return FoyerScene(self.session.name, tuple(self._browser.tables()), self._unfinished, self._games)
 
     def completions(self) -> list[str]:
         games = [f"{word} {game.name}" for word in ("play", "host", "rules") for game in self.session.catalog.games]
         return [*super().completions(), *games, *(f"join {n + 1}" for n in range(len(self._browser.tables())))]
+
+    def meanings(self) -> dict[str, str]:
+        games = {f"{word} {game.name}": game.text for word in ("play", "host", "rules") for game in self._games}
+        return super().meanings() | games
 
     def close(self) -> None:
         self._browser.close()
@@ -87,8 +95,9 @@ class Foyer(Phase):
     @command("join TABLE", Text("sit down at a table, by its number, its name or HOST:PORT"))
     def join(self, rest: str) -> None:
         numbered = {str(number): table for number, table in enumerate(self._browser.tables(), 1)}
-        if rest in numbered:
-            doors.visit(self.session, numbered[rest])
+        known = numbered | {"{}:{}".format(*table.address): table for table in numbered.values()}
+        if rest in known:
+            doors.visit(self.session, known[rest])
         else:
             doors.join(self.session, rest or None, wait=3)
 
@@ -104,7 +113,7 @@ class Foyer(Phase):
 
     @command("games", Text("list the games"))
     def games(self, rest: str) -> None:
-        self.answer(", ".join(game.name for game in self.session.catalog.games))
+        self.answer(*(joined([game.name, game.text], " - ") for game in self._games))
 
     @command("history", Text("list past matches"))
     def history(self, rest: str) -> None:

@@ -84,7 +84,7 @@ class Hosting(InRoom):
             return super().completions()
         return [
             *super().completions(),
-            *(f"game {game}" for game in scene.games),
+            *(f"game {game.name}" for game in scene.games),
             *(f"without {line.name}" if line.on else f"with {line.name}" for line in scene.rules),
             *(f"with {line.name}={value}" for line in scene.rules for value in line.values),
             *(f"admit {name}" for name in scene.room.at_the_door),

@@ -10,7 +10,7 @@ from kozel_plugins.engine.errors import BadInput, KozelError, Text, suggest
 from kozel_plugins.engine.rulebook import basics
 from kozel_plugins.engine.rules import Rules
 
-from ..config import change_setting
+from ..config import change_setting, describe_settings, typed_settings
 from ..table.events import Notice, Review
 from ..text import joined, use_language
 from .scene import Place
@@ -85,6 +85,9 @@ class Phase:
     def completions(self) -> list[str]:
         return [form for word, (known, _) in self.commands.items() for form in known.forms or (word,)]
 
+    def meanings(self) -> dict[str, str]:
+        return {word: known.text for word, (known, _) in self.commands.items()}
+
     def close(self) -> None:
         """Called once, when the player goes on or the program ends."""
 
@@ -103,12 +106,16 @@ class Phase:
     @command("help", Text("what you can do now"))
     def help(self, rest: str) -> None:
         listed = [joined([known.usage, known.text], " - ") for known, _ in self.commands.values()]
-        self.answer(*listed, *self.advice())
+        advice = self.advice()
+        self.answer(*advice, *[""] * bool(advice), *listed)
 
     @command("rules", Text("the rules of this table"))
     def show_rules(self, rest: str) -> None:
         rules = self.rules if self.rules and not rest else self.session.rules_from(rest)
-        self.answer(*basics(rules), *(joined([str(chosen), chosen.text], ": ") for chosen in rules.house))
+        game, family, *facts = basics(rules)
+        house = [joined([str(chosen), chosen.text], " - ") for chosen in rules.house]
+        ours = Text("† marks our own ruling, where the traditional accounts are silent or disagree.")
+        self.answer(game, "", family, "", *facts, "", *house, "", ours)
 
     @command("review", Text("go through the last deal with all cards up"))
     def review(self, rest: str) -> None:
@@ -123,21 +130,17 @@ class Phase:
     @command(
         "set NAME VALUE",
         Text("change a setting and keep it"),
-        "set bell off",
-        "set bell on",
-        "set deck four-colour",
-        "set deck ascii",
-        "set lang ru",
-        "set lang en",
-        "set autoplay on",
+        *typed_settings(),
     )
     def set(self, rest: str) -> None:
         session = self.session
         name, _, value = rest.partition(" ")
+        if not name:
+            return self.answer(*describe_settings(session.config))
         session.config = change_setting(session.home, session.config, name.lower(), value.strip())
         if name.lower() == "lang":
             use_language(None if session.config.lang == "auto" else session.config.lang)
-        self.answer(Text("Saved in {file}.", file=str(session.home.config)))
+        return self.answer(Text("Saved in {file}.", file=str(session.home.config)))
 
     @command("quit", Text("close the program"))
     def quit(self, rest: str) -> None:

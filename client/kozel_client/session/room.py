@@ -6,13 +6,14 @@ from kozel_netcore.lan.beacon import Beacon
 from kozel_netcore.log import PROTOCOL
 from kozel_plugins.engine.about import About, Game, Number
 from kozel_plugins.engine.errors import Text
-from kozel_plugins.engine.mix import not_offered, usual
+from kozel_plugins.engine.mix import defaults, not_offered, usual
 from kozel_plugins.engine.rules import Rules
 
 from ..table.events import Notice, TableOpened
 from ..table.lobby import Room, Wish
 from ..table.roster import Terms
 from ..text import MAX_CHAT, clean, joined
+from .explaining import game_lines
 from .phase import Phase, command
 from .scene import LobbyScene, RuleLine, WaitingScene
 from .seat import Seat
@@ -81,7 +82,7 @@ class InRoom(Phase):
             self.emit(Notice(again if room.matches else Text("Type ready if you agree to these rules."), "lobby"))
 
     def place(self) -> LobbyScene | WaitingScene:
-        room, games = self.shown, tuple(game.name for game in self.session.catalog.games)
+        room, games = self.shown, game_lines(self.session.catalog)
         if room is None:
             return WaitingScene(Text("Knocking..."))
         return LobbyScene(room, room.seat_of(self.seat.curve), self.hosting, self.address, games, self._rule_lines())
@@ -91,19 +92,27 @@ class InRoom(Phase):
         partners = [f"partner {chair.name}" for chair in chairs if chair and chair.curve != self.seat.curve]
         return [*super().completions(), *(f"sit {seat + 1}" for seat in range(len(chairs))), *partners]
 
+    def meanings(self) -> dict[str, str]:
+        rules = {f"{word} {line.name}": line.text for line in self._rule_lines() for word in ("with", "without")}
+        return (
+            super().meanings() | rules | {f"game {game.name}": game.text for game in game_lines(self.session.catalog)}
+        )
+
     def advice(self) -> list[str]:
         return [Text("The match starts when every seat is taken and everyone is ready.")]
 
     def _rule_lines(self) -> tuple[RuleLine, ...]:
+        """The game's own rules come first, and ticking one does not move it."""
         if self._rules is None:
             return ()
         game = self._rules.game.about
         assert isinstance(game, Game)
         on = {chosen.plugin.name: chosen for chosen in self._rules.house}
         every = {plugin.name: usual(plugin) for plugin in self.session.catalog.rules} | on
+        own = defaults(self.session.catalog, self._rules.mix)
         return tuple(
-            RuleLine(name, str(chosen), _values(chosen.about), name in on, chosen.text)
-            for name, chosen in every.items()
+            RuleLine(name, str(chosen), _values(chosen.about), _is_numeric(chosen.about), name in on, chosen.text)
+            for name, chosen in sorted(every.items(), key=lambda entry: entry[0] not in own)
             if not not_offered(chosen.about, game)
         )
 
@@ -135,6 +144,10 @@ class InRoom(Phase):
 def _values(about: About) -> tuple[str, ...]:
     values: tuple[str, ...] | Mapping[str, str] = () if isinstance(about.values, Number) else about.values
     return tuple(values)
+
+
+def _is_numeric(about: About) -> bool:
+    return isinstance(about.values, Number)
 
 
 def _describe_seats(room: Room) -> str:

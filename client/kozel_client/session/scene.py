@@ -1,13 +1,20 @@
 """What a screen draws. A scene is immutable, so the screen's thread may read it at any time."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from kozel_netcore.lan.beacon import Sighting
 from kozel_plugins.engine.scoring import Chips
 
 from ..table.lobby import Room
-from ..table.story import Picture, Summary
+from ..table.story import Picture
+
+
+class GameLine(NamedTuple):
+    name: str
+    players: tuple[int, ...]
+    text: str
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,7 @@ class FoyerScene:
     name: str
     tables: tuple[Sighting, ...]
     unfinished: str | None
+    games: tuple[GameLine, ...]
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,7 @@ class RuleLine(NamedTuple):
     name: str
     typed: str
     values: tuple[str, ...]
+    numeric: bool
     on: bool
     text: str
 
@@ -42,7 +51,7 @@ class LobbyScene:
     seat: int | None
     hosting: bool
     address: str | None
-    games: tuple[str, ...]
+    games: tuple[GameLine, ...]
     rules: tuple[RuleLine, ...]
 
 
@@ -57,10 +66,11 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class TableScene:
-    """`picture` is None while the pack is shuffled, and `last` is the deal before.
+    """`picture` is None while the pack is shuffled.
 
-    `trumps` runs from the highest down and `ranks` from the lowest up. `bots`, `away` and `awaited` are seats.
-    `vote` describes a motion that awaits this player's answer.
+    `trumps` runs from the highest down and `ranks` from the lowest up. `away` are seats.
+    `duties` say what narrows the `choices`, and `vote` describes a motion that awaits this player's answer.
+    Without an `open_count` the players keep count in their heads, and may not look through the tricks.
     """
 
     game: str
@@ -68,20 +78,19 @@ class TableScene:
     names: tuple[str, ...]
     side_of: tuple[int, ...]
     score: tuple[int, ...]
-    target: int
-    sixes: bool
-    chips: Chips | None
     number: int
     dealer: int
     picture: Picture | None
     trumps: tuple[int, ...]
-    ranks: tuple[int, ...]
-    choices: tuple[Choice, ...]
-    bots: tuple[int, ...]
-    away: tuple[int, ...]
-    awaited: tuple[int, ...]
-    vote: str | None
-    last: Summary | None
+    ranks: tuple[int, ...] = tuple(range(9))
+    target: int | None = None
+    sixes: bool = False
+    open_count: bool = True
+    chips: Chips | None = None
+    choices: tuple[Choice, ...] = ()
+    duties: tuple[str, ...] = ()
+    away: tuple[int, ...] = ()
+    vote: str | None = None
 
 
 Place: TypeAlias = FoyerScene | WaitingScene | LobbyScene | TableScene
@@ -89,8 +98,13 @@ Place: TypeAlias = FoyerScene | WaitingScene | LobbyScene | TableScene
 
 @dataclass(frozen=True)
 class Scene:
-    """`question` awaits an answer, and `completions` are whole lines that make sense now."""
+    """`question` awaits a line, such as one of `answers`. `completions` are whole lines that make sense now.
+
+    `meanings` explain some of those lines, or their first words.
+    """
 
     place: Place
-    question: str | None
-    completions: tuple[str, ...]
+    question: str | None = None
+    answers: tuple[str, ...] = ()
+    completions: tuple[str, ...] = ()
+    meanings: Mapping[str, str] = field(default_factory=dict)

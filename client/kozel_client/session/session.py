@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from kozel_netcore.errors import LanError, Malformed, NetError
 from kozel_netcore.lan import events as lan
@@ -63,6 +63,12 @@ class Options:
     live: bool = False
 
 
+class _Asked(NamedTuple):
+    text: str
+    answered: Callable[[str], object]
+    answers: tuple[str, ...]
+
+
 class Session:
     """`send`, `end_of_input` and `stop` may be called from any thread, and `scene` read from any."""
 
@@ -77,8 +83,8 @@ class Session:
         self.phase = Phase(self)
         self._inbox: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._lines: deque[str] = deque()
-        self._question: tuple[str, Callable[[str], object]] | None = None
-        self._input_ended = self._finished = False
+        self._question: _Asked | None = None
+        self._input_ended = self.finished = False
 
     @property
     def name(self) -> str:
@@ -99,7 +105,7 @@ class Session:
         """Until the player quits. `listener` is called on this thread after every change."""
         try:
             wake = 0.0
-            while not self._finished:
+            while not self.finished:
                 self._take_work(wake)
                 due = self._guarded(lambda: self.phase.tick(time.monotonic()))
                 wake = time.monotonic() + RETRY if due is None else due
@@ -107,9 +113,8 @@ class Session:
                     wake = 0.0
                 events, self._events = self._events, []
                 before = self.scene
-                if scenes and not self._finished:
-                    question = self._question[0] if self._question else None
-                    self.scene = Scene(self.phase.place(), question, tuple(self.phase.completions()))
+                if scenes and not self.finished:
+                    self.scene = self._scene()
                 if events or self.scene != before:
                     listener(events)
         finally:
@@ -127,8 +132,9 @@ class Session:
     def wake(self) -> None:
         self._inbox.put(lambda: None)
 
-    def ask(self, question: str, answered: Callable[[str], object]) -> None:
-        self._question = question, answered
+    def ask(self, question: str, answered: Callable[[str], object], answers: tuple[str, ...] = ()) -> None:
+        """Without `answers` to choose from, the answer has to be typed."""
+        self._question = _Asked(question, answered, answers)
         self.emit(Question(question))
 
     def withdraw_question(self) -> None:
@@ -139,7 +145,7 @@ class Session:
             action()
         else:
             text = Text("{question} Type yes or no.", question=question)
-            self.ask(text, lambda line: action() if english(line) in ("yes", "y", "д") else None)
+            self.ask(text, lambda line: action() if english(line) in ("yes", "y", "д") else None, ("yes", "no"))
 
     def in_background(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
         """`done` runs on the session's thread, unless the phase has changed. So does whatever `work` raises."""
@@ -184,7 +190,7 @@ class Session:
             self.go(self.foyer(self))
 
     def finish(self) -> None:
-        self._finished = True
+        self.finished = True
 
     def close(self) -> None:
         self.go(Phase(self))
@@ -207,6 +213,12 @@ class Session:
         mix = Mix(mix.game, players, mix.added, mix.dropped).changed(self.catalog, changes["with"], changes["without"])
         return build_rules(self.catalog, mix)
 
+    def _scene(self) -> Scene:
+        phase = self.phase
+        if asked := self._question:
+            return Scene(phase.place(), asked.text, asked.answers, asked.answers)
+        return Scene(phase.place(), completions=tuple(phase.completions()), meanings=phase.meanings())
+
     def _take_work(self, wake: float) -> None:
         timeout = None if wake == math.inf else max(0.0, wake - time.monotonic())
         with suppress(queue.Empty):
@@ -215,7 +227,7 @@ class Session:
                 self._guarded(self._inbox.get_nowait())
 
     def _take_line(self) -> bool:
-        if self._finished:
+        if self.finished:
             return False
         if self._lines and (self.options.live or self._question or self.phase.listening):
             self._guarded(partial(self._obey, self._lines.popleft().strip()))
@@ -228,7 +240,7 @@ class Session:
         first, _, rest = " ".join(line.split()).partition(" ")
         word = english(first)
         if self._question:
-            (_, answered), self._question = self._question, None
+            answered, self._question = self._question.answered, None
             if word == "quit":
                 self.finish()
             else:

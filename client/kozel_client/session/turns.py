@@ -13,9 +13,6 @@ from ..table.events import DealOver, Event, Moved, Problem, TrickTaken, YourTurn
 from ..table.peer import Peer, Turn
 from .session import Session
 
-MOVE_PAUSE, DEAL_PAUSE = 0.6, 1.5
-"""Seconds for which a bot lets a person read the move, or the result, before its own."""
-
 
 class Turns:
     """`asked` is the player's view while the choice is his."""
@@ -29,13 +26,14 @@ class Turns:
         self._pause = self._not_before = 0.0
 
     def heard(self, event: Event) -> None:
-        trick_pause = self._session.config.trick_pause / 1000
+        """A bot lets a person read what has happened before it moves."""
+        pauses = self._session.config.pauses
         if isinstance(event, Moved) and event.move != "pass":
-            self._pause = max(self._pause, MOVE_PAUSE)
+            self._pause = max(self._pause, pauses.move)
         elif isinstance(event, TrickTaken):
-            self._pause = max(self._pause, trick_pause)
+            self._pause = max(self._pause, pauses.trick)
         elif isinstance(event, DealOver):
-            self._pause = max(self._pause, trick_pause + DEAL_PAUSE)
+            self._pause = max(self._pause, pauses.deal)
 
     def reconsider(self) -> None:
         self._turn = self.asked = self._chosen = None
@@ -61,6 +59,8 @@ class Turns:
     def play(self, move: Move) -> None:
         assert self._turn is not None
         self._peer.play(self._turn, move)
+        if self.asked:  # the player has read all he wants to
+            self._not_before = 0.0
         self.asked = self._chosen = None
 
     def think(self, level: str, view: View) -> Move:

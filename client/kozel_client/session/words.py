@@ -1,5 +1,7 @@
 """Russian words for commands and moves. They work in either language."""
 
+from ..text import speaks_russian
+
 RUSSIAN = {
     "help": "помощь справка",
     "rules": "правила",
@@ -75,3 +77,12 @@ _ENGLISH = {word.replace("ё", "е"): english for english, words in RUSSIAN.item
 
 def english(word: str) -> str:
     return _ENGLISH.get(word.lower().replace("ё", "е"), word.lower())
+
+
+def in_russian(word: str) -> str:
+    return RUSSIAN[word].split()[0] if word in RUSSIAN else word
+
+
+def spoken(line: str) -> str:
+    """A command or a move as it is typed in the player's language."""
+    return " ".join(map(in_russian, line.split())) if speaks_russian() else line

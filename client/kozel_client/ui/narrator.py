@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec import structs
+
 from kozel_plugins.engine.cards import card_name, card_names
 from kozel_plugins.engine.errors import Text
 
-from ..session.explaining import SUIT_NAMES, score_text, trick_text
+from ..session.explaining import SUIT_NAMES, pile_text, score_text, trick_text
+from ..session.words import spoken
 from ..table import events as e
 from ..table.story import Summary
 from ..text import joined, say
@@ -50,13 +53,13 @@ class Narrator:
                 card = "" if turned is None else f" ({card_name(turned)})"
                 return "notice", [Text("Trumps: {suit}{card}.", suit=SUIT_NAMES[suit], card=card)]
             case e.Moved(seat, move, shown):
-                return "move", [] if move == "pass" else [f"{names[seat]}: {move} {card_names(shown)}".rstrip()]
+                return "move", [] if move == "pass" else [f"{names[seat]}: {spoken(move)} {card_names(shown)}".rstrip()]
             case e.TrickTaken(winner, piles):
                 return "trick", [
                     Text("{name} takes the trick: {cards}.", name=names[winner], cards=trick_text(piles, names))
                 ]
             case e.YourTurn(hand, legal):
-                moves = ", ".join(legal[:MOST_LISTED]) + ", ..." * (len(legal) > MOST_LISTED)
+                moves = moves_text(legal)
                 return "turn", [
                     Text("Your turn. Hand: {hand}. Moves: {moves}", hand=card_names(hand) or "-", moves=moves)
                 ]
@@ -79,9 +82,56 @@ class Narrator:
         winners, goats = (", ".join(self.names[seat] for seat in seats) for seats in (event.winners, event.goats))
         lines: list[str] = [Text("The match is over, and won by {names}.", names=winners)]
         if goats:
-            titles = joined([Text("goats") if len(event.goats) > 1 else Text("the goat"), *event.titles])
-            lines.append(Text("{names}: {titles}. Me-e-e-e!", names=goats, titles=titles))
+            lines.append(Text("{names}: {titles}. Me-e-e-e!", names=goats, titles=goat_titles(event)))
         return [*lines, Text("The record is {file}.", file=event.record)]
+
+
+class TableNarrator(Narrator):
+    """For the narrow log beside a table that is drawn: it leaves out what can be seen there."""
+
+    open_count = True
+
+    def tell(self, event: e.Event) -> list[Line]:
+        match event:
+            case e.YourTurn() | e.Question() | e.Review() | e.TableOpened() | e.Notice(kind="foyer" | "lobby"):
+                return []
+            case e.Moved(move=move) if move.partition(" ")[0] in ("play", "fold"):
+                return []
+            case e.Started(_, names):
+                self.names = [short_name(name) for name in names]
+                return []
+            case e.TrickTaken(winner, piles):
+                name, cards = self.names[winner], " ".join(map(pile_text, piles))
+                counted = Text("{name} takes {cards}", name=name, cards=cards)
+                return [Line("trick", say(counted if self.open_count else Text("{name} takes the trick.", name=name)))]
+            case e.DealOver(summary, cheated):
+                results = result_lines(structs.replace(summary, places=tuple(map(short_name, summary.places))))
+                lines = [Line("problem" if cheated else "result", say(text)) for text in results]
+                return lines + [Line("verified", say(text)) for text in _assurance(summary)]
+        return super().tell(event)
+
+
+def moves_text(legal: Sequence[str]) -> str:
+    return ", ".join(map(spoken, legal[:MOST_LISTED])) + ", ..." * (len(legal) > MOST_LISTED)
+
+
+def short_name(name: str) -> str:
+    return name.removesuffix(" (bot)")
+
+
+def goat_titles(over: e.MatchOver) -> str:
+    return joined([Text("goats") if len(over.goats) > 1 else Text("the goat"), *over.titles])
+
+
+def outcome_text(summary: Summary, before: Sequence[int]) -> str:
+    """A deal's result in one line: whose score it changed, and why."""
+    names, sides = [short_name(name) for name in summary.places], len(summary.score)
+    changes = [
+        f"{' + '.join(names[side::sides])} {now - old:+}"
+        for side, (old, now) in enumerate(zip(before, summary.score, strict=True))
+        if now != old
+    ]
+    return joined([summary.why.text(), *changes], " · ")
 
 
 def result_lines(summary: Summary) -> list[str]:

@@ -1,0 +1,82 @@
+"""Cards as they are drawn: whole, or as a rank and a suit in a line of text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from kozel_plugins.engine.cards import RANK_NAMES, SUIT_LETTERS, rank_of, suit_of
+
+from .buttons import Button
+from .canvas import Area, Span
+
+SUIT_SIGNS = "♣♠♥♦"
+SUIT_STYLES = ("clubs", "spades", "hearts", "diamonds")
+_NAMED = re.compile(r"(?<![\w/\\-])(10|[6-9JQKA])([CSHD])(?![\w/\\-])")
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+
+SMALL, MEDIUM, LARGE = Size(5, 4), Size(7, 5), Size(9, 7)
+
+
+def face(card: int) -> Span:
+    return SUIT_STYLES[suit_of(card)], RANK_NAMES[rank_of(card)] + SUIT_SIGNS[suit_of(card)]
+
+
+def chips(cards: Iterable[int], style: str = "") -> list[Span]:
+    """Cards one line high, on paper, with a space between them."""
+    spans: list[Span] = []
+    for suit, text in map(face, cards):
+        spans += [("", " "), (f"card {suit} {style}", text)]
+    return spans[1:]
+
+
+def with_suits(style: str, text: str, signs: str = SUIT_SIGNS) -> list[Span]:
+    """A sentence in which each card that is named takes its suit's colour and sign."""
+    spans, at = [], 0
+    for found in _NAMED.finditer(text):
+        suit = SUIT_LETTERS.index(found[2])
+        spans += [(style, text[at : found.start()]), (f"strong {SUIT_STYLES[suit]}", found[1] + signs[suit])]
+        at = found.end()
+    return [*spans, (style, text[at:])]
+
+
+def draw_card(
+    area: Area, x: int, y: int, card: int | None, size: Size, style: str = "", button: Button | None = None
+) -> None:
+    """None is a card face down. The styles `marked`, `best` and `legal` show in the frame, for want of colour."""
+    names, inner = style.split(), size.width - 2
+    top_left, top_right, bottom_left, bottom_right, across, side = (
+        "┏┓┗┛━┃" if {"marked", "best"} & set(names) else "╭╮╰╯─│"
+    )
+    if card is None:
+        frame = ink = "card back"
+        lines = ["░" * inner] * (size.height - 2)
+    else:
+        frame, ink = f"card frame {style}", f"card {style} {face(card)[0]}"
+        lines = _face_lines(card, size)
+    foot = ("•" if "legal" in names else across).center(inner, across)
+    area.put(x, y, [(frame, top_left + across * inner + top_right)], button)
+    for row, line in enumerate(lines, 1):
+        area.put(x, y + row, [(frame, side), (ink, line), (frame, side)], button)
+    area.put(x, y + size.height - 1, [(frame, bottom_left + foot + bottom_right)], button)
+
+
+def spread(count: int, size: Size, width: int) -> Sequence[int]:
+    """The left edges of cards centred in a width: apart if there is room, or else overlapping."""
+    step = max(1, min(size.width + 1, (width - size.width) // max(1, count - 1)))
+    left = max(0, (width - size.width - step * (count - 1)) // 2)
+    return range(left, left + step * count, step)
+
+
+def _face_lines(card: int, size: Size) -> list[str]:
+    inner, index = size.width - 2, face(card)[1]
+    lines = [" " * inner] * (size.height - 2)
+    lines[0] = index.ljust(inner)
+    lines[len(lines) // 2] = SUIT_SIGNS[suit_of(card)].center(inner)
+    if len(lines) > 2:
+        lines[-1] = RANK_NAMES[rank_of(card)].rjust(inner)
+    return lines

@@ -1,0 +1,108 @@
+"""What the keys and the mouse do, which depends on what is shown."""
+
+from collections.abc import Callable
+
+from prompt_toolkit.buffer import Buffer
+
+from ..session.scene import FoyerScene, LobbyScene
+from .buttons import Action, Close, Draft, Focus, Pick, Step, neighbour
+from .canvas import Page
+from .state import State
+from .views import Reading, Reviewing, Tableau
+
+_FAR = 1_000_000
+
+
+class Controls:
+    """`page` draws the state afresh, since keys may come faster than frames."""
+
+    def __init__(self, state: State, buffer: Buffer, page: Callable[[], Page]) -> None:
+        self.state, self.buffer, self._page = state, buffer, page
+
+    def arrow(self, across: int, down: int) -> None:
+        state = self.state
+        match state.view:
+            case Reading() if down:
+                state.scroll(down, self._page().hidden_rows)
+            case Reviewing():
+                state.step(across, down)
+            case Tableau() if down:
+                self.buffer.history_forward() if down > 0 else self.buffer.history_backward()
+            case _:
+                state.release()
+                page = self._page()
+                state.focus, state.message = neighbour(page.menu, page.focus, across, down), ()
+
+    def enter(self) -> None:
+        state = self.state
+        if state.overlay:
+            state.close()
+        elif not state.release():
+            button = self._page().focused
+            if button and not isinstance(button.action, Pick):
+                self._do(button.action)
+            elif state.scene.question is not None:
+                if not state.scene.answers:
+                    state.submit("")
+            elif isinstance(state.view, Tableau):
+                state.enter(button.action.card if button and isinstance(button.action, Pick) else None)
+
+    def space(self) -> None:
+        state = self.state
+        if isinstance(state.view, Reading):
+            self.turn_page(1)
+        elif isinstance(state.view, Reviewing):
+            state.step(1, 0)
+        elif not state.release() and (button := self._page().focused):
+            state.toggle(button.action.card) if isinstance(button.action, Pick) else self._do(button.action)
+
+    def escape(self) -> None:
+        if self.buffer.complete_state:
+            self.buffer.cancel_completion()
+        elif self.buffer.text:
+            self.buffer.reset()
+            self.state.typed = ""
+        else:
+            self.state.close()
+
+    def turn_page(self, down: int) -> None:
+        page = self._page()
+        self.state.step(0, down)
+        self.state.scroll(down * max(1, page.area.height - 6), page.hidden_rows)
+
+    def jump(self, down: int) -> None:
+        if self.state.overlay:
+            self.state.step(down * _FAR, 0)
+            self.state.scroll(down * _FAR, self._page().hidden_rows)
+
+    def wheel(self, down: int) -> None:
+        if isinstance(self.state.view, FoyerScene | LobbyScene):
+            self.arrow(0, down)
+        else:
+            self.state.step(down, 0)
+            self.state.scroll(3 * down, self._page().hidden_rows)
+
+    def click(self, x: int, y: int) -> None:
+        button = self._page().clickable.get((x, y))
+        if button is None or isinstance(button.action, Pick):
+            if self.state.release() or button is None:
+                return
+        else:
+            self.state.focus = button.key
+        self._do(button.action)
+
+    def _do(self, action: Action) -> None:
+        match action:
+            case str():
+                self.state.submit(action)
+            case Pick(card):
+                self.state.click(card)
+            case Draft(text):
+                self.buffer.reset()
+                self.buffer.insert_text(text)
+            case Step(moves, deals):
+                self.state.step(moves, deals)
+            case Focus(key):
+                self.state.focus = key
+            case Close():
+                self.state.close()

@@ -1,0 +1,57 @@
+"""Runs a prompt_toolkit application on this thread and a session on another, until either ends."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from prompt_toolkit.application import Application
+
+from ..session.scene import Scene
+from ..session.session import Session
+from ..table.events import Event, Notice, Problem, YourTurn
+from ..text import say
+
+
+def run_beside(app: Application[None], session: Session, hear: Callable[[list[Event], Scene], object]) -> None:
+    """`hear` is called on the application's thread. What the session says as it closes is printed afterwards."""
+    parting: list[Event] = []
+
+    def deliver(events: list[Event], scene: Scene) -> None:
+        if session.config.bell and any(isinstance(event, YourTurn) for event in events):
+            app.output.bell()
+        hear(events, scene)
+        app.invalidate()
+
+    def leave() -> None:
+        if app.is_running and not app.is_done:
+            app.exit()
+
+    def play(loop: asyncio.AbstractEventLoop) -> None:
+        def listen(events: list[Event]) -> None:
+            if session.finished or session.scene is None:
+                parting.extend(events)
+            else:
+                with suppress(RuntimeError):  # the loop has closed
+                    loop.call_soon_threadsafe(deliver, events, session.scene)
+
+        try:
+            session.run(listen, scenes=True)
+        finally:
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(leave)
+
+    running = []
+    try:
+        with ThreadPoolExecutor(1, "kozel-session") as thread:
+            try:
+                with suppress(EOFError):  # the terminal has gone
+                    app.run(pre_run=lambda: running.append(thread.submit(play, asyncio.get_running_loop())))
+            finally:
+                session.stop()
+    finally:
+        for event in parting:
+            if isinstance(event, Notice | Problem):
+                print(say(event.text))
+    for job in running:
+        job.result()

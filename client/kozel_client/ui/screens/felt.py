@@ -1,0 +1,125 @@
+"""The seats round the table, the cards that each has put in the trick, and the stock."""
+
+from kozel_plugins.engine.cards import members
+from kozel_plugins.engine.errors import Text
+
+from ...session.explaining import in_order
+from ...session.scene import TableScene
+from ...table.story import Picture, Pile
+from ..canvas import Area, Span, clipped, width_of, wrapped
+from ..cards import Size, chips, draw_card, spread, with_suits
+from ..views import Tableau
+
+LEFT, CENTRE, RIGHT = range(3)
+TOP, MIDDLE, BOTTOM = range(3)
+_OTHERS = {
+    2: [(CENTRE, TOP)],
+    3: [(LEFT, TOP), (RIGHT, TOP)],
+    4: [(LEFT, MIDDLE), (CENTRE, TOP), (RIGHT, MIDDLE)],
+    5: [(LEFT, BOTTOM), (LEFT, TOP), (RIGHT, TOP), (RIGHT, BOTTOM)],
+    6: [(LEFT, BOTTOM), (LEFT, TOP), (CENTRE, TOP), (RIGHT, TOP), (RIGHT, BOTTOM)],
+}
+"""Where the others sit, clockwise from the player's left."""
+
+
+def draw(area: Area, tableau: Tableau, size: Size) -> None:
+    scene, players = tableau.scene, len(tableau.scene.names)
+    if players not in _OTHERS:
+        return draw_list(area.inset(), tableau)
+    tall = min(area.height, 3 * size.height + 8)
+    area = area.part(0, (area.height - tall + 1) // 2, height=tall).inset(max(0, (area.width - 84) // 2))
+    third, box = area.width // 3, size.height + 2
+    for turn, (column, row) in enumerate(_OTHERS[players], 1):
+        y = (0, (area.height - box) // 2, area.height - box - 1)[row] + (row == TOP and column != CENTRE)
+        place = area.part(column * third, y, third) if players > 2 else area
+        _seat(place, tableau, (scene.seat + turn) % players, size)
+    mine = area.part(third, width=third) if players > 2 else area
+    _pile(mine, area.height - 1 - size.height, scene, scene.seat, size)
+    mine.centre(area.height - 1, _plate(scene, scene.seat, mine.width))
+    if scene.picture and scene.picture.stock:
+        _stock(area, scene.picture, players, size)
+    return None
+
+
+def draw_list(area: Area, tableau: Tableau) -> None:
+    """A line for each seat, the player's last."""
+    scene, players = tableau.scene, len(tableau.scene.names)
+    column = min(20, area.width // 2)
+    for y in range(players):
+        seat = (scene.seat + 1 + y) % players
+        area.put(0, y, _plate(scene, seat, column - 1))
+        x = column
+        if pile := _played(scene, seat):
+            hidden = [("", " "), ("card back", "░░")] * (pile.size - pile.cards.bit_count())
+            x = area.put(x, y, [*chips(members(pile.cards)), *hidden[not pile.cards :]]) + 2
+        if seat != scene.seat:
+            area.put(x, y, _holding(tableau, seat))
+
+
+def _seat(area: Area, tableau: Tableau, seat: int, size: Size) -> None:
+    area.centre(0, _plate(tableau.scene, seat, area.width))
+    rows = wrapped(_holding(tableau, seat), area.width - 1)[:2]
+    for y, row in enumerate(rows, 1):
+        area.centre(y, row)
+    _pile(area, 1 + len(rows), tableau.scene, seat, size)
+
+
+def _plate(scene: TableScene, seat: int, width: int) -> list[Span]:
+    """A name, lit on its turn, with a star for the best cards so far and the seat's chips."""
+    picture = scene.picture
+    on_turn = picture is not None and picture.turn == seat
+    marks: list[Span] = [("accent", "★")] if picture and picture.trick and picture.best == seat else []
+    if scene.chips:
+        marks.append(("dim", f"◎{scene.chips.seats[seat]}"))
+    style = "on-turn" if on_turn else "strong" if scene.side_of[seat] == scene.side_of[scene.seat] else ""
+    name = clipped([(style, scene.names[seat])], width - 2 - width_of(marks))
+    return [(style, "▸" if on_turn else " "), *name, (style, " "), *marks]
+
+
+def _holding(tableau: Tableau, seat: int) -> list[Span]:
+    """What a seat has just said, or else its hand, face up as far as the player knows it."""
+    scene = tableau.scene
+    if seat in scene.away:
+        return [("problem", Text("away"))]
+    pile = scene.picture.hands[seat] if scene.picture else Pile(seat, 0, 0)
+    known = chips(in_order(pile.cards, scene.trumps, scene.ranks))
+    hidden = pile.size - pile.cards.bit_count()
+    if seat in tableau.said and (hidden or not known):
+        return with_suits("accent", tableau.said[seat])
+    spans = [*known, ("dim", " " * bool(known) + "▮" * hidden)] if hidden else known
+    return [*spans, ("", " "), ("dim", Text("dealer"))] if seat == scene.dealer and not known else spans
+
+
+def _played(scene: TableScene, seat: int) -> Pile | None:
+    return next((pile for pile in scene.picture.trick if pile.seat == seat), None) if scene.picture else None
+
+
+def _pile(area: Area, y: int, scene: TableScene, seat: int, size: Size) -> None:
+    pile = _played(scene, seat)
+    if pile is None or scene.picture is None:
+        x, inner = spread(1, size, area.width)[0], size.width - 2
+        area.put(x, y, [("ghost", "╭" + " " * inner + "╮")])
+        area.put(x, y + size.height - 1, [("ghost", "╰" + " " * inner + "╯")])
+        return
+    cards: list[int | None] = [*in_order(pile.cards, scene.trumps, scene.ranks)]
+    cards += [None] * (pile.size - len(cards))
+    best = "best" if scene.picture.best == seat else ""
+    for x, card in zip(spread(len(cards), size, area.width), cards, strict=True):
+        draw_card(area, x, y, card, size, f"trump {best}" if card in scene.trumps else best)
+
+
+def _stock(area: Area, picture: Picture, players: int, size: Size) -> None:
+    """In a corner or in a free place; between six seats there may be room for a line only."""
+    turned = [] if picture.turned is None else [picture.turned]
+    count = [("dim", Text("stock {count}", count=picture.stock))]
+    if players == 6 and area.height < 3 * size.height + 6:
+        area.centre(area.height // 2, [*chips(turned, "trump"), ("", " "), *count])
+        return
+    width = size.width + 4 * len(turned)
+    x = 2 if players in (2, 4) else (area.width - width) // 2
+    y = {2: (area.height - size.height) // 2, 4: 0, 6: size.height + 3}.get(players, 1)
+    if turned:
+        draw_card(area, x, y, turned[0], size, "trump")
+    if picture.stock > len(turned):
+        draw_card(area, x + width - size.width, y, None, size)
+        area.put(x + width - size.width // 2 - 2, y + size.height // 2, [("card back strong", f"{picture.stock:^3}")])

@@ -1,0 +1,122 @@
+"""What is round every screen: the title bar, the message or question, the prompt's sign and the bar of keys."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kozel_plugins.engine.errors import Text
+
+from ...session.scene import FoyerScene, LobbyScene, WaitingScene
+from ...session.words import spoken
+from ...text import joined, say
+from ..buttons import Button, Close, typing
+from ..canvas import Area, Page, Span, width_of, wrapped
+from ..narrator import Line
+from ..state import State
+from ..views import Ending, Reading, Reviewing, Tableau, View
+from . import foyer, goats, lobby, reading, review, table
+
+PROMPT_COLUMN = 3
+SHORTCUTS = {
+    "F1": ("help", Text("help")),
+    "F2": ("rules", Text("rules")),
+    "F3": ("hint", Text("hint")),
+    "F4": ("why", Text("why")),
+}
+
+
+class _Framing(NamedTuple):
+    """`advice` is shown when there is no message, `keys` are pairs of a key and what it does."""
+
+    title: Sequence[str]
+    corner: str = ""
+    advice: str = ""
+    keys: Sequence[tuple[str, str]] = ()
+
+
+def compose(state: State, width: int, height: int) -> Page:
+    page = _compose(state, Page(width, height, state.focus))
+    if state.focus is not None and page.focused is None:  # that button has gone, so the screen chooses another
+        return _compose(state, Page(width, height, None))
+    return page
+
+
+def _compose(state: State, page: Page) -> Page:
+    area, view, scene = page.area, state.view, state.scene
+    if scene.question is not None:
+        page.focus = page.focus or ""
+    message = _message(state, area.width - 2)[: max(1, area.height // 3)]
+    reserved = max(1, len(message)) if isinstance(view, Reading) else 1
+    framing = _draw(area.part(0, 1, height=area.height - 3 - reserved), view, state)
+    _title_bar(area.part(height=1).painted("bar").inset(), framing)
+    message = message or reading.rows_of([Line("advice", say(framing.advice))], area.width - 2)[:3]
+    box = area.part(0, area.height - 2 - len(message), height=len(message)).painted("").inset()
+    for y, row in enumerate(message):
+        box.put(0, y, row)
+    if scene.question is not None:
+        page.menu.clear()
+        page.clickable.clear()
+        if scene.answers:
+            box.buttons(0, len(message) - 1, [typing(answer, spoken(answer)) for answer in scene.answers])
+    area.put(1, area.height - 2, [("accent", "›")])
+    _key_bar(area.part(0, area.height - 1).painted("bar").inset(), framing.keys)
+    return page
+
+
+def _draw(body: Area, view: View, state: State) -> _Framing:
+    choose, back = ("←↑↓→", Text("choose")), ("Esc", Text("back"))
+    turn = Text("It is your turn; Esc returns to the table.") if state.choices else ""
+    match view:
+        case FoyerScene():
+            advice = foyer.draw(body, view)
+            return _Framing(["Kozel"], view.name, advice, [choose, ("Enter", Text("go")), *_shortcuts("F1")])
+        case LobbyScene():
+            advice = lobby.draw(body, view, state.log)
+            keys = [choose, ("Enter", Text("go")), ("PgUp", Text("log")), *_shortcuts("F1", "F2")]
+            return _Framing([view.room.name, view.room.terms.game], lobby.invitation(view), advice, keys)
+        case Tableau(scene):
+            advice = table.draw(body, view, state.log)
+            keys = [("←→", Text("choose")), (Text("Space"), Text("pick")), ("Enter", Text("play"))]
+            title = [scene.game, Text("deal {number}", number=scene.number)]
+            return _Framing(title, table.trumps_and_stock(scene), advice, [*keys, *_shortcuts(*SHORTCUTS)])
+        case Reviewing():
+            scene = review.draw(body, view)
+            keys = [("←→", Text("move")), ("↑↓", Text("deal")), ("Home End", Text("first, last")), back]
+            return _Framing([view.game, review.position(view)], table.trumps_and_stock(scene), turn, keys)
+        case Ending():
+            goats.draw(body, view, state.log)
+            return _Framing([view.table.game, Text("the match is over")], keys=[choose, ("Enter", Text("go")), back])
+        case Reading():
+            position = reading.draw(body, view)
+            return _Framing([view.title or "Kozel"], position, turn, [("↑↓ PgUp PgDn", Text("scroll")), back])
+        case WaitingScene(text):
+            body.centre(body.height // 2, [("dim", text)])
+            return _Framing(["Kozel"], keys=[("Ctrl-C", Text("quit"))])
+
+
+def _message(state: State, width: int) -> list[list[Span]]:
+    """A question comes last, with a free line under it if it has buttons."""
+    rows = reading.rows_of(state.message, width)
+    if state.scene.question is not None:
+        rows += wrapped([("accent", state.scene.question)], width) + [[]] * bool(state.scene.answers)
+    return rows
+
+
+def _shortcuts(*keys: str) -> list[tuple[str, str]]:
+    return [(key, SHORTCUTS[key][1]) for key in keys]
+
+
+def _title_bar(bar: Area, framing: _Framing) -> None:
+    first, *rest = framing.title
+    end = bar.part(bar.width // 4).right(0, [("", framing.corner)]) + bar.width // 4
+    bar.part(width=end).put(0, 0, [("accent", first), ("", joined(["", *rest], " · "))])
+
+
+def _key_bar(bar: Area, keys: Sequence[tuple[str, str]]) -> None:
+    """Where not all fit, the last are kept: those are the ways to help and out."""
+    hints = [(key, [("strong", key), ("", " "), ("dim", text), ("", "  ")]) for key, text in keys]
+    while len(hints) > 1 and sum(width_of(spans) for _, spans in hints) > bar.width + 2:
+        del hints[0]
+    x = 0
+    for key, spans in hints:
+        action = SHORTCUTS[key][0] if key in SHORTCUTS else Close() if key == "Esc" else None
+        x = bar.put(x, 0, spans[:-1], Button(key, key, action) if action else None) + 2

@@ -1,0 +1,64 @@
+"""The last screen of a match. By custom the goats bleat, so it does that for them."""
+
+from collections.abc import Reversible
+
+from kozel_plugins.engine.errors import Text
+
+from ..buttons import Button, Close, typing
+from ..canvas import Area, Span, button_width, wrapped
+from ..narrator import Line, goat_titles, short_name
+from ..views import Ending
+from .reading import draw_log
+from .score import side_name
+
+_GOAT = r"""
+  ,--.   ,--.
+ (,-. \_/ ,-.)
+ <__/     \__>
+    | o o |
+     \   /
+     (_Y_)
+      \|/
+""".strip("\n").splitlines()
+
+
+def draw(area: Area, ending: Ending, log: Reversible[Line]) -> None:
+    page, rows = area.page, _rows(ending, area.width - 2)
+    if page.focus is None:
+        page.focus = "rematch"
+    goat = _GOAT if ending.over.goats and area.height >= len(rows) + len(_GOAT) + 4 else []
+    spare = area.height - len(rows) - len(goat) - 3
+    talk = max(0, min(spare - 1, area.height // 5))
+    cloth = area.part(height=area.height - talk).painted("felt")
+    y, x = max(0, (spare - talk + 1) // 2), area.width // 2 - 8
+    for line, text in enumerate(goat):
+        cloth.put(x, y + line, [("strong", text)])
+    if goat:
+        cloth.put(x + 13, y + len(goat) - 2, [("accent", Text("Me-e-e-e!"))])
+    for line, row in enumerate(rows, y + len(goat) + bool(goat)):
+        cloth.centre(line, row)
+    buttons = [
+        typing("rematch", Text("rematch")),
+        typing("review", Text("review the deal")),
+        Button("lobby", Text("to the lobby"), Close()),
+    ]
+    last = min(cloth.height - 1, y + len(goat) + len(rows) + 2)
+    cloth.buttons(max(0, (area.width - button_width(*buttons)) // 2), last, buttons)
+    draw_log(area.part(0, cloth.height).inset(), [line for line in log if line.kind == "chat"] or log)
+
+
+def _rows(ending: Ending, width: int) -> list[list[Span]]:
+    over, table = ending.over, ending.table
+    winners, goats = (
+        ", ".join(short_name(table.names[seat]) for seat in seats) for seats in (over.winners, over.goats)
+    )
+    verdict = Text("You win!") if table.seat in over.winners else Text("The match goes to {names}.", names=winners)
+    lines: list[list[Span]] = [[("accent", verdict)]]
+    if goats:
+        lines.append([("strong", goats), ("", ": "), ("", goat_titles(over))])
+    score = [
+        span
+        for side, points in enumerate(over.score)
+        for span in (("", "   "), ("dim", side_name(table, side)), ("strong", f" {points}"))
+    ]
+    return [row for line in [*lines, score[1:]] for row in wrapped(line, width)]

@@ -1,0 +1,86 @@
+"""The player's own cards, and the line under them: whose turn it is and the moves that need a button."""
+
+from kozel_plugins.engine.errors import Text
+
+from ...session.explaining import in_order
+from ...session.scene import TableScene
+from ...session.words import spoken
+from .. import picking
+from ..buttons import Button, Pick, typing
+from ..canvas import Area, button_width, width_of
+from ..cards import Size, draw_card, face, spread
+from ..narrator import short_name
+from ..views import Tableau
+
+
+def draw(area: Area, tableau: Tableau, size: Size) -> None:
+    """The trumps stand a little apart, and picked cards a line higher."""
+    cards, trumps = _cards(tableau.scene), tableau.scene.trumps
+    for x, card in zip(spread(len(cards), size, area.width - 1), cards, strict=True):
+        style = _style(tableau, card, area.page.focus)
+        draw_card(area, x + (card in trumps), int(card not in tableau.raised), card, size, style, _button(card))
+
+
+def draw_line(area: Area, tableau: Tableau) -> None:
+    x = 0
+    for card in _cards(tableau.scene):
+        style, (suit, text) = _style(tableau, card, area.page.focus), face(card)
+        mark = "▸" if "marked" in style else "▴" if card in tableau.raised else "•" if "legal" in style else " "
+        x = area.put(x, 0, [("accent", mark), (f"card {style} {suit}", text)], _button(card))
+
+
+def draw_moves(area: Area, tableau: Tableau) -> None:
+    """The arrows go along the cards that can be used, and on to these buttons."""
+    scene = tableau.scene
+    buttons = _buttons(tableau)
+    usable = picking.usable(scene.choices)
+    cards = [_button(card) for card in _cards(scene) if usable >> card & 1 or not scene.choices]
+    area.page.menu.append([*cards, *buttons])
+    status = [("on-turn", " "), ("on-turn", Text("Your turn")), ("on-turn", " ")] if scene.choices else []
+    status = status or [("accent" if tableau.caption else "dim", tableau.caption or _waiting(scene))]
+    if buttons and width_of(status) + button_width(*buttons) > area.width:
+        status = []
+    focused = next((n for n, button in enumerate(buttons) if button.key == area.page.focus), 0)
+    while focused and button_width(*buttons[: focused + 1]) > area.width + 1:
+        buttons, focused = buttons[1:], focused - 1
+    x = area.put((area.width - width_of(status) - button_width(*buttons)) // 2, 0, status) + bool(status)
+    for button in buttons:
+        x = area.button(x, 0, button)
+
+
+def _buttons(tableau: Tableau) -> list[Button]:
+    scene = tableau.scene
+    if scene.vote or (scene.away and not scene.choices and not tableau.caption):
+        return [typing(line, spoken(line)) for line in ("vote wait", "vote void", "vote forfeit")]
+    lines = picking.moves_with(scene.choices, tableau.raised)
+    buttons = [Button(line.partition(" ")[0], spoken(line.partition(" ")[0]), line) for line in lines]
+    bare = [choice.text for choice in scene.choices if not choice.cards]
+    return buttons + [typing(line, spoken(line.rpartition(" ")[2])) for line in bare]
+
+
+def _waiting(scene: TableScene) -> str:
+    if scene.picture is None:
+        return Text("The pack is being shuffled.")
+    if scene.picture.turn in (None, scene.seat):
+        return ""
+    return Text("Waiting for {name}", name=short_name(scene.names[scene.picture.turn or 0]))
+
+
+def _cards(scene: TableScene) -> list[int]:
+    return in_order(scene.picture.hands[scene.seat].cards, scene.trumps, scene.ranks) if scene.picture else []
+
+
+def _button(card: int) -> Button:
+    return Button(f"card {card}", face(card)[1], Pick(card))
+
+
+def _style(tableau: Tableau, card: int, focus: str | None) -> str:
+    scene = tableau.scene
+    usable = picking.usable(scene.choices, tableau.raised) or picking.usable(scene.choices)
+    styles = {
+        "trump": card in scene.trumps,
+        "legal": usable >> card & 1,
+        "barred": usable and not usable >> card & 1,
+        "marked": focus == _button(card).key,
+    }
+    return " ".join(style for style, applies in styles.items() if applies)

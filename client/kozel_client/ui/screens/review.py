@@ -1,0 +1,56 @@
+"""A finished deal with all cards up, on the same table as it was played."""
+
+from kozel_plugins.engine.errors import Text
+
+from ...session.scene import TableScene
+from ...session.words import spoken
+from ...text import say
+from ..buttons import Button, Step
+from ..canvas import Area
+from ..narrator import Line, short_name
+from ..views import Reviewing, Tableau, before_gathering
+from . import table
+
+
+def position(view: Reviewing) -> str:
+    deal = view.deals[view.deal]
+    return Text(
+        "deal {number}, move {move} of {moves}", number=deal.number, move=view.move, moves=len(deal.pictures[1:])
+    )
+
+
+def draw(area: Area, view: Reviewing) -> TableScene:
+    """Returns the scene that it has drawn. A click on its left third steps back, and any other on."""
+    deal, scene = view.deals[view.deal], _scene(view)
+    moves = [picture.move for picture in deal.pictures[: view.move + 1] if picture.move]
+    log = [Line("deal", say(Text("Deal {number}; {name} deals.", number=deal.number, name=deal.places[deal.dealer])))]
+    log += [Line("move", say(f"{short_name(deal.places[seat])}: {spoken(move)}")) for seat, move in moves]
+    if _at_the_end(view):
+        log.append(Line("result", say(Text("Deal {number}: {why}.", number=deal.number, why=deal.why.text()))))
+    table.draw(area, Tableau(scene, log[-1].text), log)
+    area.page.menu.clear()
+    for x in range(area.width):
+        button = Button("step", "", Step(-1 if x < area.width // 3 else 1))
+        area.page.clickable.update({(area.x + x, area.y + y): button for y in range(area.height)})
+    return scene
+
+
+def _at_the_end(view: Reviewing) -> bool:
+    return view.move >= len(view.deals[view.deal].pictures) - 1
+
+
+def _scene(view: Reviewing) -> TableScene:
+    deal = view.deals[view.deal]
+    sides = len(deal.score)
+    before = view.deals[view.deal - 1].score if view.deal else deal.score if len(view.deals) == 1 else (0,) * sides
+    return TableScene(
+        game=view.game,
+        seat=deal.places.index(view.name) if view.name in deal.places else 0,
+        names=deal.places,
+        side_of=tuple(seat % sides for seat in range(len(deal.places))),
+        score=deal.score if _at_the_end(view) else before,
+        number=deal.number,
+        dealer=deal.dealer,
+        picture=before_gathering(deal.pictures[view.move]) if deal.pictures else None,
+        trumps=deal.trumps,
+    )

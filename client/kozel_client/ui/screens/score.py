@@ -1,0 +1,71 @@
+"""The score of the match, each side's tricks, and the order of the trumps where it has to be learnt."""
+
+from kozel_plugins.engine.cards import suit_of
+from kozel_plugins.engine.errors import Text
+
+from ...session.explaining import score_text
+from ...session.scene import TableScene
+from ..canvas import Area, Span, wrapped
+from ..cards import SUIT_SIGNS, SUIT_STYLES, face
+from ..narrator import short_name
+from .reading import heading
+
+_SIXES = ((2, 3), (0, 1))
+"""The suits of the two sixes on which each side keeps its count."""
+
+
+def draw(area: Area, scene: TableScene) -> int:
+    """Returns the first line that is left free."""
+    roomy = area.height >= 28
+    heading(area, 0, Text("Score, to {target}", target=scene.target) if scene.target else Text("Score"))
+    y = 1
+    for side, points in enumerate(scene.score):
+        mine = side == scene.side_of[scene.seat]
+        end = area.right(y, [("accent", str(points))])
+        area.part(width=end).put(0, y, [("strong" if mine else "", side_name(scene, side))])
+        area.put(1, y + 1, [("dim", _taken(scene, side))])
+        y += 2
+        if scene.sixes and len(scene.score) == 2:
+            y += _sixes(area.part(1, y), side, scene.score[1 - side], roomy)
+    y += roomy
+    if len({suit_of(card) for card in scene.trumps}) > 1:
+        heading(area, y, Text("Trumps, from the top"))
+        rows = wrapped([span for card in scene.trumps for span in (face(card), ("", " "))], area.width)
+        for line, row in enumerate(rows, y + 1):
+            area.put(0, line, row)
+        y += 1 + len(rows) + roomy
+    return y
+
+
+def in_a_line(scene: TableScene) -> str:
+    return Text("Score: {score}.", score=score_text(scene.score, [short_name(name) for name in scene.names]))
+
+
+def side_name(scene: TableScene, side: int) -> str:
+    return " + ".join(short_name(name) for seat, name in enumerate(scene.names) if scene.side_of[seat] == side)
+
+
+def _taken(scene: TableScene, side: int) -> str:
+    picture = scene.picture
+    if picture is None:
+        return ""
+    if picture.points is None:
+        return Text("tricks {tricks}", tricks=picture.tricks[side])
+    return Text("tricks {tricks} · points {points}", tricks=picture.tricks[side], points=picture.points[side])
+
+
+def _sixes(area: Area, side: int, won: int, upright: bool) -> int:
+    """A side uncovers a pip for each point against the other. Returns the lines used."""
+    for number, suit in enumerate(_SIXES[side]):
+        pips: list[Span] = [
+            (f"card {SUIT_STYLES[suit]}", SUIT_SIGNS[suit]) if 6 * number + pip < won else ("card back", "░")
+            for pip in range(6)
+        ]
+        for pair in range(3):
+            left, right = pips[2 * pair : 2 * pair + 2]
+            blank = (left[0], "░" if left[1] == "░" else " ")
+            if upright:
+                area.put(7 * number, pair, [blank, left, blank, right, blank])
+            else:
+                area.put(11 * number + 3 * pair, 0, [left, right, blank])
+    return 3 if upright else 1

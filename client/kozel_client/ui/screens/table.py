@@ -1,0 +1,90 @@
+"""The table: the felt and the hand on the left, the score and the log on the right."""
+
+from collections.abc import Reversible
+
+from kozel_plugins.engine.cards import card_name
+from kozel_plugins.engine.errors import Text
+
+from ...session.explaining import MOVES, SUIT_NAMES
+from ...session.scene import TableScene
+from ...text import joined
+from ..canvas import Area
+from ..cards import LARGE, MEDIUM, SMALL, SUIT_SIGNS, face
+from ..narrator import Line
+from ..views import Tableau
+from . import felt, hand, score
+from .reading import draw_log, heading
+
+LEAST_WIDTH, LEAST_HEIGHT = 72, 19
+"""With less room than this, cards are one line high."""
+
+
+def draw(area: Area, tableau: Tableau, log: Reversible[Line]) -> str:
+    """Returns advice for the choice at hand."""
+    if area.width < LEAST_WIDTH or area.height < LEAST_HEIGHT:
+        _draw_compact(area, tableau, log)
+    else:
+        _draw_full(area, tableau, log)
+    return _advice(tableau, area.page.focus)
+
+
+def trumps_and_stock(scene: TableScene) -> str:
+    picture, parts = scene.picture, list[str]()
+    if picture and any(pile.size for pile in (*picture.hands, *picture.trick)):
+        sign = SUIT_SIGNS[picture.trump] if picture.turned is None else face(picture.turned)[1]
+        parts.append(Text("trumps: {suit} {card}", suit=SUIT_NAMES[picture.trump], card=sign))
+    if picture and picture.stock:
+        parts.append(Text("stock {count}", count=picture.stock))
+    if scene.chips:
+        parts.append(Text("pot {count}", count=scene.chips.pot))
+    return joined(parts, " · ")
+
+
+def _draw_full(area: Area, tableau: Tableau, log: Reversible[Line]) -> None:
+    side = max(26, min(48, area.width * 3 // 10))
+    cloth = area.part(width=area.width - side).painted("felt")
+    roomy = cloth.width >= 76 and cloth.height >= 27
+    size = SMALL if not roomy else LARGE if cloth.height >= 32 else MEDIUM
+    rail = size.height + 2 + roomy
+    felt.draw(cloth.part(height=cloth.height - rail), tableau, MEDIUM if roomy else SMALL)
+    near = cloth.part(0, cloth.height - rail).painted("felt rail")
+    hand.draw(near.part(height=size.height + 1).inset(), tableau, size)
+    hand.draw_moves(near.part(0, rail - 1).inset(), tableau)
+    panel = area.part(cloth.width).inset()
+    y = score.draw(panel, tableau.scene)
+    heading(panel, y, Text("Log"))
+    draw_log(panel.part(0, y + 1), log)
+
+
+def _draw_compact(area: Area, tableau: Tableau, log: Reversible[Line]) -> None:
+    """The hand and its moves come first; the seats, the score and the log get what is left."""
+    rows = min(len(tableau.scene.names), max(0, area.height - 2))
+    felt.draw_list(area.part(height=rows).painted("felt").inset(), tableau)
+    near = area.part(0, rows, height=2).painted("felt rail")
+    hand.draw_line(near, tableau)
+    hand.draw_moves(near.part(0, 1), tableau)
+    rest = area.part(0, rows + 2).inset()
+    rest.put(0, 0, [("accent", score.in_a_line(tableau.scene))])
+    draw_log(rest.part(0, 1), log)
+
+
+def _advice(tableau: Tableau, focus: str | None) -> str:
+    scene = tableau.scene
+    if scene.vote:
+        return Text("A vote is open: {motion}.", motion=scene.vote)
+    if not scene.choices:
+        return ""
+    if focus and (meaning := MOVES.get(focus.partition(" ")[0])):
+        return meaning
+    words = dict.fromkeys(choice.word.partition(" ")[0] for choice in scene.choices)
+    if "play" not in words and (meaning := next((MOVES[w] for w in words if w in MOVES and w != "pass"), None)):
+        return meaning
+    if scene.duties:
+        return Text("Mind: {duty}.", duty=scene.duties[0])
+    sizes = {choice.cards.bit_count() for choice in scene.choices if choice.cards}
+    if len(sizes) > 1:
+        return Text("Play one card, or pick several with Space and then press Enter.")
+    if sizes and sizes != {1}:
+        return Text("Cards to pick: {count}. Space or a click picks one, and Enter plays them.", count=max(sizes))
+    example = next((card_name(c.cards.bit_length() - 1).lower() for c in scene.choices if c.cards), None)
+    return Text("Click a card, choose it with the arrows, or type it: {card}", card=example) if example else ""

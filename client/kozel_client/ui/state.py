@@ -1,0 +1,182 @@
+"""What the full screen remembers between frames, and how news and the player change it. No terminal is needed."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from msgspec import structs
+
+from kozel_plugins.engine.cards import card_names
+from kozel_plugins.engine.errors import Text
+
+from ..config import Config
+from ..session.scene import Choice, Scene, TableScene, WaitingScene
+from ..session.words import english, spoken
+from ..table import events as e
+from ..table.story import Summary
+from . import picking
+from .narrator import Line, TableNarrator, outcome_text, short_name
+from .views import Ending, Reading, Reviewing, Tableau, View, before_gathering
+
+LOG_LINES = 1000
+LONGEST_MESSAGE = 160
+"""An answer with more characters than this, or more than two lines, gets the whole screen."""
+_URGENT = ("problem", "waiting", "vote", "returned", "dropped", "door", "adjourned", "left")
+
+
+class State:
+    """`message` stays above the prompt until the player acts. `typed` is the line that he has not yet sent."""
+
+    def __init__(self, send: Callable[[str], object], config: Config, name: str) -> None:
+        self._send, self.config, self.name = send, config, name
+        self.scene = Scene(WaitingScene(""))
+        self.log: deque[Line] = deque(maxlen=LOG_LINES)
+        self.message: Sequence[Line] = ()
+        self.focus: str | None = None
+        self.picked: tuple[int, ...] = ()
+        self.typed = ""
+        self.overlay: Reading | Reviewing | None = None
+        self.held_until = 0.0
+        self._held: e.TrickTaken | Tableau | None = None
+        self._ending: Ending | None = None
+        self._table: TableScene | None = None
+        self._said: dict[int, str] = {}
+        self._narrator = TableNarrator()
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        return self.scene.place.choices if isinstance(self.scene.place, TableScene) else ()
+
+    @property
+    def view(self) -> View:
+        place, held = self.scene.place, self._held if time.monotonic() < self.held_until else None
+        if self.overlay:
+            return self.overlay
+        if isinstance(held, Tableau):
+            return held
+        if not isinstance(place, TableScene):
+            return self._ending or place
+        raised = self.picked or picking.typed_cards(self.typed)
+        if held is None or place.picture is None:
+            return Tableau(place, said=self._said, raised=raised)
+        picture = structs.replace(place.picture, trick=held.piles, best=held.winner)
+        caption = Text("{name} takes the trick.", name=short_name(place.names[held.winner]))
+        unseen_lead = bool(place.picture.trick)
+        scene = replace(place, picture=picture, choices=() if unseen_lead else place.choices)
+        return Tableau(scene, caption, self._said, raised)
+
+    def hear(self, events: Sequence[e.Event], scene: Scene) -> None:
+        if type(scene.place) is not type(self.scene.place):
+            self.overlay, self.focus, self.message = None, None, ()
+        if scene.question != self.scene.question:
+            self.focus = None
+        self.scene = scene
+        if isinstance(scene.place, TableScene):
+            self._narrator.open_count = scene.place.open_count
+        lines = []
+        for event in events:
+            self._note(event)
+            lines += self._narrator.tell(event)
+        self._show(lines)
+        if isinstance(scene.place, TableScene):
+            self._table, self._ending = scene.place, None
+            hand = scene.place.picture.hands[scene.place.seat].cards if scene.place.picture else 0
+            self.picked = tuple(card for card in self.picked if hand >> card & 1)
+
+    def submit(self, line: str) -> None:
+        word = english(line.strip().partition(" ")[0])
+        self.message = ()
+        if word != "say":
+            self.overlay, self.held_until = None, 0.0
+        if word not in ("say", "review", "why", "help", "rules"):
+            self._ending = None
+        self._send(line)
+
+    def close(self) -> None:
+        """Put away whatever is uppermost."""
+        if self.overlay:
+            self.overlay = None
+        elif self.release():
+            pass
+        elif self.scene.answers:
+            self.submit("no")
+        else:
+            self._ending, self.picked, self.message, self.focus = None, (), (), None
+
+    def release(self) -> bool:
+        """End the pause after a trick or a deal. True if it hid something that the player should see first."""
+        view = self.view
+        self.held_until = 0.0
+        return isinstance(view, Tableau) and bool(view.caption) and not view.scene.choices
+
+    def toggle(self, card: int) -> None:
+        self.message = ()
+        self.picked = tuple(c for c in self.picked if c != card) if card in self.picked else (*self.picked, card)
+
+    def click(self, card: int) -> None:
+        if not self.picked and (move := picking.move_on_click(self.choices, card)):
+            self.submit(move)
+        else:
+            self.toggle(card)
+
+    def enter(self, card: int | None) -> None:
+        if move := picking.move_on_enter(self.choices, self.picked, card):
+            self.submit(move)
+        elif card is not None:
+            self.toggle(card)
+
+    def scroll(self, down: int, hidden_rows: int) -> None:
+        """Scrolling up opens the whole log, and scrolling past its end closes it."""
+        reading = self.overlay
+        if isinstance(reading, Reading):
+            scrolled = min(reading.scrolled, hidden_rows) + (-down if reading.from_end else down)
+            past_the_end = reading.from_end and down > 0 and reading.scrolled == 0
+            self.overlay = None if past_the_end else replace(reading, scrolled=max(0, min(scrolled, hidden_rows)))
+        elif down < 0 and reading is None:
+            self.overlay = Reading(Text("The log"), tuple(self.log), from_end=True)
+
+    def step(self, moves: int, deals: int) -> None:
+        if isinstance(self.overlay, Reviewing):
+            self.overlay = self.overlay.stepped(moves, deals)
+
+    def _note(self, event: e.Event) -> None:
+        table = self._table
+        match event:
+            case e.Moved(seat, move, shown):
+                self.message = [line for line in self.message if line.kind not in ("waiting", "vote")]
+                if table and seat == table.seat and move != "pass":
+                    self.picked, self.focus, self.message = (), None, ()
+                if move.partition(" ")[0] not in ("play", "fold", "pass"):
+                    self._said[seat] = spoken(f"{move} {card_names(shown)}".rstrip())
+            case e.TrickTaken():
+                self._said = {}
+                self._hold(event, self.config.pauses.trick)
+            case e.DealOver(summary):
+                if table and summary.pictures:
+                    self._hold(_final(table, summary, self._said), self.config.pauses.deal)
+                self._said, self.picked, self.focus = {}, (), None
+            case e.MatchOver() if table:
+                self._ending = Ending(event, table)
+            case e.Review(game, deals):
+                self.overlay = Reviewing(game, deals, table.names[table.seat] if table else self.name)
+
+    def _hold(self, held: e.TrickTaken | Tableau, seconds: float) -> None:
+        self._held, self.held_until = held, time.monotonic() + seconds
+
+    def _show(self, lines: Sequence[Line]) -> None:
+        answer = [line for line in lines if line.kind == "info"]
+        self.log.extend(line for line in lines if line.kind != "info")
+        if len(answer) > 2 or sum(len(line.text) for line in answer) > LONGEST_MESSAGE:
+            self.overlay = Reading("", tuple(answer))
+        elif answer:
+            self.message = answer
+        if urgent := [line for line in lines if line.kind in _URGENT]:
+            self.message = urgent[-2:]
+
+
+def _final(table: TableScene, summary: Summary, said: dict[int, str]) -> Tableau:
+    """The table as the deal left it, with the cards that were still held turned up."""
+    picture = structs.replace(before_gathering(summary.pictures[-1]), turn=None)
+    scene = replace(table, picture=picture, score=summary.score, choices=(), trumps=summary.trumps)
+    return Tableau(scene, outcome_text(summary, table.score), said)

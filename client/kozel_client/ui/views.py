@@ -1,0 +1,67 @@
+"""What the full screen shows besides the session's own scenes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeAlias
+
+from msgspec import structs
+
+from ..session.scene import FoyerScene, LobbyScene, TableScene, WaitingScene
+from ..table.events import MatchOver
+from ..table.story import Picture, Summary
+from .narrator import Line
+
+
+@dataclass(frozen=True)
+class Tableau:
+    """A table as it is drawn. `caption` takes the place of whose turn it is, and `said` goes by seat."""
+
+    scene: TableScene
+    caption: str = ""
+    said: Mapping[int, str] = field(default_factory=dict)
+    raised: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Text that needs the whole screen. `scrolled` counts rows from its start, or `from_end`."""
+
+    title: str
+    lines: tuple[Line, ...]
+    from_end: bool = False
+    scrolled: int = 0
+
+
+@dataclass(frozen=True)
+class Reviewing:
+    """A place in finished deals, which are seen from the seat of the player called `name`."""
+
+    game: str
+    deals: tuple[Summary, ...]
+    name: str
+    deal: int = 0
+    move: int = 0
+
+    def stepped(self, moves: int, deals: int) -> Self:
+        """Past the end of a deal comes the next one."""
+        if deals:
+            return replace(self, deal=max(0, min(self.deal + deals, len(self.deals) - 1)), move=0)
+        places = [(n, move) for n, deal in enumerate(self.deals) for move in range(len(deal.pictures) or 1)]
+        deal, move = places[max(0, min(places.index((self.deal, self.move)) + moves, len(places) - 1))]
+        return replace(self, deal=deal, move=move)
+
+
+@dataclass(frozen=True)
+class Ending:
+    over: MatchOver
+    table: TableScene
+
+
+View: TypeAlias = FoyerScene | WaitingScene | LobbyScene | Tableau | Reading | Reviewing | Ending
+
+
+def before_gathering(picture: Picture) -> Picture:
+    """If the move just made has ended a trick, the picture with that trick still on the table."""
+    if picture.trick or not picture.move or picture.move[1].partition(" ")[0] not in ("play", "fold"):
+        return picture
+    return structs.replace(picture, trick=picture.last_trick, best=picture.last_winner, turn=None)

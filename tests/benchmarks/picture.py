@@ -1,0 +1,104 @@
+"""Plays the real program in a pseudo-terminal and saves its screen: python -m tests.benchmarks.picture
+
+The deal is a real one, so the cards differ each time.
+"""
+
+import re
+import tempfile
+from html import escape
+from itertools import groupby
+from pathlib import Path
+
+from tests.client.ui.terminal import F3, Terminal
+
+PICTURE = Path(__file__).parents[2] / "docs" / "table.svg"
+SIZE = 112, 36
+WIDTH, HEIGHT, MARGIN = 9, 18, 10
+BACKGROUND, FOREGROUND = "1c1c1c", "d0d0d0"
+CONFIG = 'name = "Anya"\nbackground = "dark"\nthink = 50\ntrick-pause = 0'
+
+# Lines are drawn and not typeset, since no font is sure to join them. These are paths within one cell.
+STROKES = {
+    "─━": "m0 9h9",
+    "│┃": "m4.5 0v18",
+    "╭┏": "m9 9q-4.5 0 -4.5 4.5v4.5",
+    "╮┓": "m0 9q4.5 0 4.5 4.5v4.5",
+    "╰┗": "m9 9q-4.5 0 -4.5 -4.5v-4.5",
+    "╯┛": "m0 9q4.5 0 4.5 -4.5v-4.5",
+}
+
+
+def svg(screen):
+    width, height = screen.columns * WIDTH + 2 * MARGIN, screen.lines * HEIGHT + 2 * MARGIN
+    rows = [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" font-size="15"'
+            ' font-family="DejaVu Sans Mono, Menlo, Consolas, monospace">',
+            f'<rect width="{width}" height="{height}" rx="8" fill="#{BACKGROUND}"/>',
+            f'<g transform="translate({MARGIN} {MARGIN})">',
+            *(shape for y, row in enumerate(rows) for shape in backgrounds(row, y * HEIGHT)),
+            *(shape for y, row in enumerate(rows) for shape in characters(row, y * HEIGHT)),
+            "</g></svg>\n",
+        ]
+    )
+
+
+def colours(cell):
+    fore, back = FOREGROUND if cell.fg == "default" else cell.fg, BACKGROUND if cell.bg == "default" else cell.bg
+    return (back, fore) if cell.reverse else (fore, back)
+
+
+def runs(row, key):
+    for value, cells in groupby(enumerate(row), lambda entry: key(entry[1])):
+        yield value, [(x * WIDTH, cell.data) for x, cell in cells]
+
+
+def backgrounds(row, top):
+    for colour, cells in runs(row, lambda cell: colours(cell)[1]):
+        if colour != BACKGROUND:
+            box = f'x="{cells[0][0]}" y="{top}" width="{len(cells) * WIDTH}" height="{HEIGHT}"'
+            yield f'<rect {box} fill="#{colour}" shape-rendering="crispEdges"/>'
+
+
+def characters(row, top):
+    for ((colour, back), bold), cells in runs(row, lambda cell: (colours(cell), cell.bold)):
+        for left, char in cells if colour != back else ():
+            if kind := next((kind for kind in STROKES if char and char in kind), None):
+                pen = f'fill="none" stroke="#{colour}" stroke-width="{1 + 1.5 * kind.index(char)}"'
+                yield f'<path d="M{left} {top}{STROKES[kind]}" {pen}/>'
+            elif char.strip():
+                weight = ' font-weight="bold"' * bold
+                yield f'<text x="{left}" y="{top + 14}" fill="#{colour}"{weight}>{escape(char)}</text>'
+
+
+def is_worth_showing(terminal):
+    """Some deals and tricks have been played, and the player must follow to two or three cards."""
+    felt = "\n".join(line[:79] for line in terminal.lines[:24])
+    tricks = sum(map(int, re.findall(r"tricks (\d)", terminal.text)))
+    return "deal 1 " not in terminal.lines[0] and tricks in (1, 2) and len(re.findall(r"[│┃]\w+[♣♠♥♦]", felt)) == 3
+
+
+def main():
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Terminal(Path(home), "play", "kozel", size=SIZE, config=CONFIG, COLORTERM="truecolor") as terminal,
+    ):
+        for _ in range(500):
+            if terminal.see("Your turn|rematch")[0] == "rematch":
+                break
+            terminal.press(F3)
+            move = terminal.see(r"Hint: (.*\S)")[1].translate(str.maketrans("♣♠♥♦", "CSHD"))
+            if is_worth_showing(terminal):
+                terminal.press(move.split()[-1].lower())
+                terminal.see(r"\[play\]")
+                PICTURE.parent.mkdir(exist_ok=True)
+                PICTURE.write_text(svg(terminal.screen), encoding="utf-8")
+                return
+            terminal.type(move)
+            terminal.lose("Hint:")
+    raise SystemExit("The match ended before a moment worth showing; run this again.")
+
+
+if __name__ == "__main__":
+    main()

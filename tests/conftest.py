@@ -11,7 +11,9 @@ settings.load_profile("quick")
 def private_machine(tmp_path_factory):
     """No test announces itself beyond loopback or touches the user's own files."""
     os.environ.update(KOZEL_INTERFACE="lo", KOZEL_HOME=str(tmp_path_factory.mktemp("home")), LC_ALL="C.UTF-8")
-    os.environ.pop("LANGUAGE", None)
+    # The programs that tests start must flush by themselves, and need not compile the source each time.
+    for name in ("LANGUAGE", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"):
+        os.environ.pop(name, None)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Feed spoiled bytes to every reader of netcore, and stop at the first that misbehaves.
+"""Feed spoiled bytes to every reader of frames, proofs and records, and stop at the first that misbehaves.
 
 python -m tests.benchmarks.fuzz [--cases N] [--seed N]
 """
@@ -13,6 +13,7 @@ from kozel_netcore.errors import BadProof, Malformed, StorageError
 from kozel_netcore.journal import read_entries
 from kozel_netcore.lan.beacon import read_datagram, write_beacon
 from kozel_netcore.wire import pack, unpack
+from tests.client.table.spoiling import Specimen
 from tests.netcore.support import BEACON, contributions, flipped, record
 
 RECORD, _ = record(b"first", b"", bytes(range(100)))
@@ -53,6 +54,19 @@ def check_contribution(take, data):
         raise AssertionError("accepted a spoiled contribution")
 
 
+def table_readers(cases):
+    """The last two replay a deal for each case, and so get fewer."""
+    match = Specimen()
+    entries = [(entry, partial(match.check_entry, n)) for n, entry in enumerate(match.entries)]
+    payloads = [(each.body.payload, partial(match.check_payload, n)) for n, each in enumerate(match.messages)]
+    return {
+        "table frame": (cases, [(frame, match.check_frame) for frame in match.frames]),
+        "lobby frame": (cases, [(frame, match.check_lobby) for frame in match.knocks]),
+        "record entry": (cases // 10, entries),
+        "payload": (cases // 10, payloads),
+    }
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=20_000, help="for each reader")
@@ -66,10 +80,11 @@ def main():
     }
     for kind, (honest, take) in contributions().items():
         readers[f"deck {kind}"] = honest, partial(check_contribution, take)
-    for name, (honest, check) in readers.items():
-        slowest = 0.0
-        cases = [data for _ in range(options.cases) if (data := spoil(honest, rng)) != honest]
-        for data in cases:
+    groups = {name: (options.cases, [reader]) for name, reader in readers.items()} | table_readers(options.cases)
+    for name, (count, group) in groups.items():
+        slowest, drawn = 0.0, rng.choices(group, k=count)
+        cases = [(data, check) for honest, check in drawn if (data := spoil(honest or b"\0", rng)) != honest]
+        for data, check in cases:
             started = time.process_time()
             try:
                 check(data)

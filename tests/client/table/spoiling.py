@@ -24,13 +24,15 @@ def read_all(data):
     return list(read_entries(data, torn_ok=False))
 
 
+def claim_after_a_trick(machine, view):
+    return max(view.legal, key=lambda move: (move.verb.word == "claim") == bool(view.deal.tricks))
+
+
 class Specimen:
     def __init__(self):
         rules = rules_of("bura", "pack=24", "race=1")
         self.table = table = Table(rules)
-        table.choose = lambda machine, view: max(
-            view.legal, key=lambda move: move.verb.word == "claim" and bool(view.deal.tricks)
-        )
+        table.choose = claim_after_a_trick
         self.record = table.run().machines[0].disk.read()
         self.entries = [data for _, data in read_all(self.record)]
         reader = Ledger(table.roster, rules, None, bool)

@@ -9,15 +9,15 @@ from typing import Any, TypeVar
 import msgspec
 
 from kozel_plugins.engine.errors import BadInput, Text, suggest
-from kozel_plugins.engine.textfile import read_text
+from kozel_plugins.engine.notation import normalise
+from kozel_plugins.engine.textfile import read_text, unpasted
 
 S = TypeVar("S", bound=msgspec.Struct)
 
 
 def read_toml(path: Path, schema: type[S], keep_case: tuple[str, ...] = ()) -> S:
     """Keys and values may be in any letter case; only those in `keep_case` keep theirs."""
-    text = read_text(path)
-    text = re.sub(r"(?im)(=[ \t]*)(true|false)(?=[ \t]*(#|$))", lambda match: match[1] + match[2].lower(), text)
+    text = _as_toml(read_text(path))
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
@@ -32,7 +32,7 @@ def read_toml(path: Path, schema: type[S], keep_case: tuple[str, ...] = ()) -> S
         if fields[name].name in values:
             raise _at(path, text, key, Text("{name}: is given twice; keep one", name=name))
         if isinstance(value, str) and name not in keep_case:
-            value = [value] if fields[name].default == () else value.strip().lower()
+            value = [value] if fields[name].default == () else normalise(value)
         try:
             values[fields[name].name] = msgspec.convert(value, fields[name].type, strict=False)
         except msgspec.ValidationError as error:
@@ -40,7 +40,7 @@ def read_toml(path: Path, schema: type[S], keep_case: tuple[str, ...] = ()) -> S
             cause = Text("choose from {choices}", choices=", ".join(choices)) if choices else str(error)
             raise _at(path, text, key, Text("{name} cannot be that: {cause}", name=name, cause=cause)) from None
     for field in fields.values():
-        if field.required and field.name not in values:
+        if field.required and not values.get(field.name):
             raise BadInput(Text("{file} has no {name}; add it", file=str(path), name=field.encode_name))
     return schema(**values)
 
@@ -50,7 +50,7 @@ def write_toml(path: Path, values: Mapping[str, object], *, keep: bool) -> None:
     import tomlkit  # slow to import, and rarely needed
 
     try:
-        document = tomlkit.parse(read_text(path) if keep and path.exists() else "")
+        document = tomlkit.parse(_as_toml(read_text(path)) if keep and path.exists() else "")
         spelt = {key.lower().replace("_", "-"): key for key in document}
         document.update({spelt.get(key, key): value for key, value in values.items()})
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -59,6 +59,12 @@ def write_toml(path: Path, values: Mapping[str, object], *, keep: bool) -> None:
         draft.replace(path)
     except (OSError, ValueError) as error:
         raise BadInput(Text("cannot write {file}: {cause}", file=str(path), cause=str(error))) from None
+
+
+def _as_toml(text: str) -> str:
+    """Mend what TOML forbids and people type: True and False, and the curly quotes of phones and word processors."""
+    text = re.sub(r"(?im)=[ \t]*(true|false)(?=[ \t]*(#|$))", lambda match: match[0].lower(), unpasted(text))
+    return "\n".join(row if re.search("[\"']", row) else re.sub("[“”„«»]", '"', row) for row in text.split("\n"))
 
 
 def _at(path: Path, text: str, key: str, problem: str) -> BadInput:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from glob import escape
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from kozel_plugins.engine.about import Game
 from kozel_plugins.engine.build import build_rules, make_room
@@ -23,11 +24,18 @@ from kozel_plugins.engine.mix import Mix, not_offered, spellings
 from kozel_plugins.engine.rules import Rules
 from kozel_plugins.engine.textfile import read_text
 
-PATIENCE = 10.0
-"""Seconds for one match, which takes a sound rule a fraction of one."""
-_HASH_SEEDS = (1, 2, 3)
-_DEALS, _MOST_VALUES = 3, 6
-_MATCHES_IN_ALL = 16
+
+class Effort(NamedTuple):
+    """`matches` are shared among the tables, at least one each. `patience` is the seconds allowed for one."""
+
+    hash_seeds: tuple[int, ...] = (1, 2, 3)
+    matches: int = 16
+    deals: int = 3
+    values: int = 6
+    patience: int = 10
+
+
+EFFORT = Effort()
 
 
 @dataclass
@@ -43,7 +51,7 @@ class Report:
 def try_out(file: Path, folders: Sequence[Path]) -> Report:
     """Play a drop-in at every table that can take it, beside the plugins in `folders`."""
     with ThreadPoolExecutor() as pool:
-        first, *others = pool.map(lambda seed: _in_own_process(file, folders, seed), _HASH_SEEDS)
+        first, *others = pool.map(lambda seed: _in_own_process(file, folders, seed), EFFORT.hash_seeds)
     for mix, fingerprint in first.tables.items():
         if any(other.tables.get(mix, fingerprint) != fingerprint for other in others):
             cause = Text("results differ between runs; use no random, clock, hash() or order of a set")
@@ -64,7 +72,7 @@ def _at(mix: Mix, fault: str) -> Text:
 def _in_own_process(file: Path, folders: Sequence[Path], hash_seed: int) -> Report:
     done = subprocess.run(
         [sys.executable, "-P", "-c", f"import {__name__}; {__name__}._serve()"],
-        input=pickle.dumps((file, folders, PATIENCE)),
+        input=pickle.dumps((file, folders, EFFORT)),
         capture_output=True,
         env=os.environ | {"PYTHONHASHSEED": str(hash_seed)},
     )
@@ -78,14 +86,14 @@ def _in_own_process(file: Path, folders: Sequence[Path], hash_seed: int) -> Repo
     if found := re.search(rf'{re.escape(name)}", line (\d+)', stack):
         cause = Text("this does not end; bound the loop")
         return Report(fault=Text("{file}, line {line}: {cause}", file=str(file), line=int(found[1]), cause=cause))
-    return Report(fault=Text("a deal does not end within {seconds} seconds", seconds=round(PATIENCE)))
+    return Report(fault=Text("a deal does not end within {seconds} seconds", seconds=EFFORT.patience))
 
 
 def _serve() -> None:
-    file, folders, patience = pickle.load(sys.stdin.buffer)
+    file, folders, effort = pickle.load(sys.stdin.buffer)
     with os.fdopen(os.dup(1), "wb") as answer:
         os.dup2(2, 1)  # whatever the drop-in prints must stay out of the answer
-        trial = _Trial(patience)
+        trial = _Trial(effort)
         try:
             trial.run(file, folders)
         except KozelError as error:
@@ -94,8 +102,8 @@ def _serve() -> None:
 
 
 class _Trial:
-    def __init__(self, patience: float) -> None:
-        self.patience = patience
+    def __init__(self, effort: Effort) -> None:
+        self.effort = effort
         self.report = Report()
 
     def run(self, file: Path, folders: Sequence[Path]) -> None:
@@ -104,9 +112,9 @@ class _Trial:
         self.report.name = plugin.name
         Catalog.built_in().add(plugin)
         catalog = Catalog.load(folders).plus(plugin)
-        tables = list(_tables(catalog, plugin))
+        tables = list(_tables(catalog, plugin, self.effort.values))
         for number, rules in enumerate(tables):
-            self._play(catalog, rules, range(number, max(_MATCHES_IN_ALL, len(tables)), len(tables)))
+            self._play(catalog, rules, range(number, max(self.effort.matches, len(tables)), len(tables)))
         stem = escape(file.stem)
         for path in sorted([*file.parent.glob(f"{stem}.deal"), *file.parent.glob(f"{stem}.*.deal")]):
             self._rewind_watchdog()
@@ -121,23 +129,25 @@ class _Trial:
         try:
             for seed in seeds:
                 self._rewind_watchdog()
-                check_rules(catalog, rules, seed, lambda seen: fingerprint.update(repr(seen).encode()), _DEALS)
+                check_rules(
+                    catalog, rules, seed, lambda seen: fingerprint.update(repr(seen).encode()), self.effort.deals
+                )
         except KozelError as error:
             raise KozelError(_at(rules.mix, error.text)) from None
         finally:
             self.report.tables[rules.mix] = fingerprint.hexdigest()
 
     def _rewind_watchdog(self) -> None:
-        faulthandler.dump_traceback_later(self.patience, exit=True)
+        faulthandler.dump_traceback_later(self.effort.patience, exit=True)
 
 
-def _tables(catalog: Catalog, plugin: Plugin) -> Iterator[Rules]:
+def _tables(catalog: Catalog, plugin: Plugin, most_values: int) -> Iterator[Rules]:
     """A game for each count of players; or a rule, with each value, in each game and count that can take it."""
     if isinstance(plugin.about, Game):
         yield from (build_rules(catalog, Mix(plugin.name, players)) for players in plugin.about.players)
         return
     mixes = [Mix(game.name, players) for game in catalog.games for players in game.as_game.players]
-    for rule in spellings(plugin)[:_MOST_VALUES]:
+    for rule in spellings(plugin)[:most_values]:
         refusals: list[tuple[bool, str]] = []
         for mix in mixes:
             try:

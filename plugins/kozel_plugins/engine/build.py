@@ -9,7 +9,7 @@ from .catalog import Catalog
 from .duties import Duty, Veto
 from .errors import BadMix, KozelError, RuleError, Text
 from .handles import Handle, Listing, Moment, Question, Setting
-from .hooks import new_manager
+from .hooks import Manager
 from .mix import Mix, choose, clash, cure, defaults, house_rules, misfit, name_in
 from .moves import Ask, Verb
 from .offers import Offer, Offers
@@ -69,7 +69,7 @@ class _Builder:
         self.offered: list[Handle] = [*COMMON, *about.family.offers, *about.offers]
         self.offered += [handle for chosen in self.house for handle in chosen.about.offers]
         self.owners: dict[object, str] = {}
-        self.manager = new_manager()
+        self.manager = Manager()
         self.manager.register(about.family.flow, _FAMILY)
         self.manager.register(self.game.hooks, _GAME)
         for chosen in self.house:

@@ -16,7 +16,7 @@ import pluggy
 
 from .about import About, Game
 from .errors import BadInput, BadMix, KozelError, RuleError, Text, suggest
-from .hooks import PROJECT, new_manager
+from .hooks import PROJECT, Manager
 from .textfile import read_text
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -93,7 +93,7 @@ def plain_name(identifier: str) -> str:
 
 
 def _plugin(hooks: object, name: str, origin: str, file: str, source: str | None = None) -> Plugin:
-    manager = new_manager()
+    manager = Manager()
     try:
         manager.register(hooks)
         manager.check_pending()
@@ -175,13 +175,12 @@ class Catalog:
         return games[name]
 
     def rule(self, name: str) -> Plugin:
-        rules = {plugin.name: plugin for plugin in self.rules}
-        if name in rules:
-            return rules[name]
+        if (plugin := self.plugins.get(name)) and isinstance(plugin.about, About):
+            return plugin
         if name in examples():
             raise BadMix(Text("{name} is an example drop-in; install it with: kozel plugins add {name}", name=name))
         problem = Text("there is no house rule {name}", name=name)
-        raise BadMix(suggest(problem, name, rules, Text("kozel plugins lists them")))
+        raise BadMix(suggest(problem, name, (rule.name for rule in self.rules), Text("kozel plugins lists them")))
 
     def add(self, plugin: Plugin) -> None:
         """Raises BadInput if another plugin has the name."""

@@ -75,7 +75,13 @@ class Hooks:
         raise NotImplementedError
 
 
-def new_manager() -> pluggy.PluginManager:
-    manager = pluggy.PluginManager(PROJECT)
-    manager.add_hookspecs(Hooks)
-    return manager
+class Manager(pluggy.PluginManager):
+    """Each table has its own."""
+
+    def __init__(self) -> None:
+        super().__init__(PROJECT)
+        self.add_hookspecs(Hooks)
+
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
+        """Looking into every object's special methods would take most of the time that a table takes to open."""
+        return None if name.startswith("__") else super().parse_hookimpl_opts(plugin, name)

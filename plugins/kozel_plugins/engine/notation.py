@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from .cards import card_name, card_of, mask_of
@@ -85,7 +86,7 @@ def parse_move(text: str, words: Collection[str], elsewhere: Iterable[str] = ())
     """
     text, known = normalise(text), sorted({*words, *elsewhere}, key=lambda word: (-len(word), word))
     for word in known:
-        if match := re.match("[ -]?".join(re.split("[ -]", word)) + r"(?![^\W\d_])", text):
+        if match := _loosely(word).match(text):
             rest = text[match.end() :].strip(" :")
             if rest and any(other.startswith(word + " ") for other in known):
                 break
@@ -104,6 +105,12 @@ def parse_move(text: str, words: Collection[str], elsewhere: Iterable[str] = ())
             raise
     problem = Text("{word} is not a move or a card", word=first[:20])
     raise BadInput(suggest(problem, first, words, Text("the moves are: {words}", words=", ".join(sorted(words)))))
+
+
+@cache
+def _loosely(word: str) -> re.Pattern[str]:
+    """A word, however its parts are spaced, and not as the start of a longer one."""
+    return re.compile("[ -]?".join(re.split("[ -]", word)) + r"(?![^\W\d_])")
 
 
 def find_move(deal: Deal, hand: int, typed: Typed) -> Move:

@@ -1,6 +1,7 @@
 """Text files as people save them."""
 
 import codecs
+import re
 from pathlib import Path
 from typing import BinaryIO
 
@@ -41,9 +42,15 @@ def read_stream(stream: BinaryIO, name: str) -> str:
     raise BadInput(Text("{file} is not text; save it as UTF-8", file=name))
 
 
+def unpasted(text: str) -> str:
+    """Without what a chat or a terminal adds: code fences, colour codes and odd spaces. Lines keep their numbers."""
+    text = re.sub(r"\x1b\[[0-9;]*m|[\u200b\u2060]", "", text)
+    return re.sub(r"(?m)^[ \t]*```\w*[ \t]*$", "", re.sub(r"[\xa0\u2000-\u200a\u202f\u3000]", " ", text))
+
+
 def _encodings(data: bytes) -> list[str]:
     if marked := [encoding for mark, encoding in _MARKS if data.startswith(mark)]:
         return marked[:1]
-    if b"\0" in data:
+    if data.count(0) > len(data) // 20:
         return ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
     return ["utf-8", "cp1251"]

@@ -12,6 +12,7 @@ from .mix import Mix
 from .moves import Ask
 from .notation import normalise, parse_cards
 from .rules import Rules
+from .textfile import unpasted
 from .view import describe
 
 HEADERS = ("game", "with", "without", "players", "dealer", "deal", "score")
@@ -66,7 +67,7 @@ class WrittenMatch:
 
 def read_match(text: str) -> WrittenMatch:
     match = WrittenMatch()
-    for number, raw in enumerate(text.split("\n"), 1):
+    for number, raw in enumerate(unpasted(text).split("\n"), 1):
         if line := normalise(raw.partition("#")[0]):
             try:
                 _read_line(match, number, line)

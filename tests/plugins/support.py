@@ -1,0 +1,102 @@
+"""Catalogs, random mixes and short ways to write a deal."""
+
+from functools import partial
+from hashlib import sha256
+from itertools import combinations
+from pathlib import Path
+from textwrap import dedent
+
+from kozel_plugins.engine.build import build_rules
+from kozel_plugins.engine.cards import card_names, cards
+from kozel_plugins.engine.catalog import Catalog, examples, load_file, load_source
+from kozel_plugins.engine.conformance import check_rules
+from kozel_plugins.engine.errors import BadMix
+from kozel_plugins.engine.mix import Mix, defaults, name_in, not_offered, spellings
+
+CASES = Path(__file__).parent / "cases"
+BUILT_IN = Catalog.built_in()
+CATALOG = BUILT_IN.plus(*map(load_file, examples().values()))
+TABLES = [Mix(game.name, players) for game in CATALOG.games for players in game.about.players]
+
+# A bare `to` has no meaning, and two of the 24 court orders stand for the rest.
+_VALUES = {"to": ["to=6", "to=24"], "court-order": ["court-order=CSHD", "court-order=DHSC"]}
+
+
+def case(name):
+    return (CASES / f"{name}.deal").read_text(encoding="utf-8")
+
+
+def drop_in(source, name="mine"):
+    return load_source("from kozel_plugins import *\n" + dedent(source), name, f"{name}.py")
+
+
+def rules_under(game):
+    """Every house rule under this game's heading, with each of its values."""
+    plugins = [plugin for plugin in CATALOG.rules if not not_offered(plugin.about, CATALOG.game(game).about)]
+    return [rule for plugin in plugins for rule in _VALUES.get(plugin.name) or spellings(plugin)]
+
+
+def playable(mix):
+    try:
+        return build_rules(CATALOG, mix)
+    except BadMix:
+        return None
+
+
+def random_rules(table, random):
+    """A legal mix, grown one change at a time so that rules with needs and clashes get their turn."""
+    rules = build_rules(CATALOG, table)
+    for _ in range(8):
+        add = random.sample(rules_under(table.game), random.choice([0, 1, 1, 2]))
+        drop = random.sample([name_in(name) for name in rules.names], min(len(rules.names), random.choice([0, 0, 1])))
+        rules = playable(rules.mix.changed(CATALOG, add, drop)) or rules
+    return rules
+
+
+def pairs():
+    """Each game with each two rules under its heading."""
+    return [(game.name, pair) for game in CATALOG.games for pair in combinations(rules_under(game.name), 2)]
+
+
+def rules_with(game, pair):
+    """A table with both rules, less the defaults that are in their way; None if there can be none."""
+    needs = [name for rule in pair for name in CATALOG.rule(name_in(rule)).about.needs]
+    for players in CATALOG.game(game).about.players:
+        fixed = {*CATALOG.game(game).about.fixed, *map(name_in, pair), *needs, "high-jacks"}
+        spare = [name for name in defaults(CATALOG, Mix(game, players)) if name not in fixed]
+        for dropped in [(), *((name,) for name in spare), spare]:
+            if rules := playable(Mix(game, players, (*pair, *needs), tuple(dropped))):
+                return rules
+    return None
+
+
+def fingerprint(rules, seed, deals=3, catalog=CATALOG):
+    """Check a random match, and return what must be the same each time."""
+    seen = []
+    check_rules(catalog, rules, seed, seen.append, deals)
+    return sha256(repr(seen).encode()).hexdigest()
+
+
+def written(game, hands, moves="", *, add="", drop="", top="", bottom="", headers=""):
+    """A written deal. Cards that are not named fill the hands, and then the stock between `top` and `bottom`."""
+    hands = [hand.split() for hand in hands.split("|")]
+    rules = build_rules(CATALOG, Mix(game, len(hands), (add,), (drop,)))
+    rest = card_names(rules.pack & ~cards(" ".join([*(card for hand in hands for card in hand), top, bottom]))).split()
+    for hand in hands:
+        hand += [rest.pop() for _ in range(rules.hand - len(hand))]
+    lines = [f"game: {game}", f"with: {add}", f"without: {drop}", *headers.split(";")]
+    lines += [f"hand {seat}: {' '.join(hand)}" for seat, hand in enumerate(hands, 1)]
+    lines += [f"stock: {top} {' '.join(rest)} {bottom}"] * bool(rest or bottom)
+    return "\n".join([*lines, *moves.split(";")])
+
+
+def in_a_row(first, *others):
+    """Written deals as one match, under the first one's headers."""
+    return "\nnext\n".join([first, *(text[text.index("hand 1:") :] for text in others)])
+
+
+bura = partial(written, "bura", bottom="QC")
+MIXED = "7H AH 9S|10H 8D JS"
+SIX_HANDS = "AH 6S KS|10H JS QS|KH AS 10S|QH 6D JD|JH QD KD|6H 10D AD"
+RESTOCKED = "1 AH;2 10H;3 KH;4 QH;5 JH;6 6H;1 6S;2 JS;3 AS;4 6D;5 QD;6 10D;stock: AH 10H KH QH JH 6H 6S JS AS 6D QD 10D"
+"""With 24 cards, the first of these tricks empties the stock."""

@@ -6,6 +6,7 @@ import secrets
 import subprocess
 import sys
 import threading
+import time
 
 PATIENCE = 90
 
@@ -36,6 +37,10 @@ class Program:
             assert found(), f"no {kind} {saying}: {self.events[-8:]} {self._ended and self.process.stderr.read()}"
             self._read_to, event = found()
         return event
+
+    def skip(self):
+        """Expect only what comes from now on."""
+        self._read_to = len(self.events)
 
     def play_on(self, playing=True):
         """Answer every turn from now on, and the one that stands."""
@@ -70,7 +75,7 @@ class Program:
         for line in self.process.stdout:
             event = json.loads(line) if line.startswith('{"event"') else {"event": "line", "text": line.rstrip("\n")}
             with self._changed:
-                self.events.append(event)
+                self.events.append(event | {"read at": time.monotonic()})
                 self._answer(event)
                 self._changed.notify_all()
         with self._changed:
@@ -81,8 +86,8 @@ class Program:
 class Programs:
     """Starts programs, each player with a home of his own, and ends those that are left."""
 
-    def __init__(self, folder):
-        self.folder, self.table = folder, f"t-{secrets.token_hex(4)}"
+    def __init__(self, folder, module="kozel_client"):
+        self.folder, self.table, self._module = folder, f"t-{secrets.token_hex(4)}", module
         self._started = []
 
     def start(self, player, *arguments, on=None, home=None):
@@ -91,7 +96,7 @@ class Programs:
         if on:
             del environment["KOZEL_INTERFACE"]
         seated = ("--name", player) if arguments[0] in ("play", "host", "join", "resume") else ()
-        command = [*(on or ()), sys.executable, "-m", "kozel_client", *map(str, arguments), *seated]
+        command = [*(on or ()), sys.executable, "-m", self._module, *map(str, arguments), *seated]
         self._started.append(Program(command, environment))
         return self._started[-1]
 

@@ -38,7 +38,7 @@ def test_a_refused_move_says_why_and_the_turn_stands(kozel):
         ("play 11x", "10h"),
         (f"play {absent}", absent),
         ("scor", "score"),
-        ("vote maybe", "vote void"),
+        ("vote no", "vote void"),
     ]:
         player.send(typed)
         assert cure in player.expect("error")["message"]

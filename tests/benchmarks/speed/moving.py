@@ -1,0 +1,54 @@
+"""From a move written to one program's input until the last of the other three has printed it."""
+
+import time
+from contextlib import ExitStack, closing
+from secrets import token_bytes
+from statistics import median, quantiles
+
+from msgspec.structs import replace
+
+from kozel_netcore.lan.node import Node
+from tests.benchmarks.speed.baselines import round_trip
+from tests.benchmarks.speed.dealing import programs
+from tests.client.lan.programs import PATIENCE
+from tests.netcore.support import BEACON
+
+MOVES = 300
+CROWD = 50
+
+
+def measure():
+    with programs() as kozel:
+        peers = [kozel.host("p0", "kozel", "--with", "to=9999", "--json")]
+        peers += [kozel.join(f"p{n}", "--json") for n in range(1, 4)]
+        answered = dict.fromkeys(peers, 0)
+        yield "a move to all three screens", _figure([_move(answered) for _ in range(MOVES)])
+        with ExitStack() as crowd:
+            for number in range(CROWD):
+                node = crowd.enter_context(closing(Node(token_bytes(32), "lo")))
+                beacon = replace(BEACON, lobby=token_bytes(16), key=node.key, port=node.port, name=f"crowd {number}")
+                node.announce(beacon)
+            listed = kozel.output("p0", "tables").count("crowd ")
+            yield f"  beside {CROWD} tables, {listed} of them listed", _figure([_move(answered) for _ in range(MOVES)])
+
+
+def _figure(times):
+    unit, middle, worst = round_trip(), median(times), quantiles(times, n=100)[98]
+    trips = f"{middle / unit:.0f} round trips of {unit * 1000:.2f} ms"
+    return f"median {middle * 1000:.1f} ms = {trips}; target 50; 99th percentile {worst * 1000:.1f} ms"
+
+
+def _move(answered):
+    for _ in range(PATIENCE * 50):
+        time.sleep(0.02)
+        if mover := next((peer for peer in answered if len(peer.of_kind("turn")) > answered[peer]), None):
+            break
+    time.sleep(0.02)  # as when a person thinks, the others have caught up
+    move = mover.of_kind("turn")[-1]["legal"][0]
+    answered[mover] += 1
+    others = [peer for peer in answered if peer is not mover]
+    for peer in others:
+        peer.skip()
+    typed = time.monotonic()
+    mover.send(move)
+    return max(peer.expect("move")["read at"] for peer in others) - typed

@@ -19,6 +19,10 @@ from .seat import unfinished
 from .session import Session
 
 
+def is_open(beacon: Beacon) -> bool:
+    return beacon.free > 0 and not beacon.playing
+
+
 def table_state(beacon: Beacon) -> str:
     if beacon.protocol != PROTOCOL:
         return Text("another version of kozel")
@@ -59,7 +63,7 @@ class Foyer(Phase):
                 self.emit(Notice(Text("You have an unfinished match; type resume."), "foyer"))
             if session.options.live and not (session.options.name or session.config.name):
                 session.ask(Text("What is your name? Enter keeps {name}.", name=session.name), self._name)
-        tables = self._browser.tables()
+        tables = self._tables()
         for number, table in enumerate(tables, 1):
             if table.beacon.lobby not in self._announced:
                 self.emit(Notice(Text("Table {number}, {table}", number=number, table=describe_table(table)), "foyer"))
@@ -67,11 +71,11 @@ class Foyer(Phase):
         return math.inf
 
     def place(self) -> FoyerScene:
-        return FoyerScene(self.session.name, tuple(self._browser.tables()), self._unfinished, self._games)
+        return FoyerScene(self.session.name, tuple(self._tables()), self._unfinished, self._games)
 
     def completions(self) -> list[str]:
         games = [f"{word} {game.name}" for word in ("play", "host", "rules") for game in self.session.catalog.games]
-        return [*super().completions(), *games, *(f"join {n + 1}" for n in range(len(self._browser.tables())))]
+        return [*super().completions(), *games, *(f"join {n + 1}" for n in range(len(self._tables())))]
 
     def meanings(self) -> dict[str, str]:
         games = {f"{word} {game.name}": game.text for word in ("play", "host", "rules") for game in self._games}
@@ -79,6 +83,9 @@ class Foyer(Phase):
 
     def close(self) -> None:
         self._browser.close()
+
+    def _tables(self) -> list[Sighting]:
+        return sorted(self._browser.tables(), key=lambda table: not is_open(table.beacon))
 
     def _name(self, line: str) -> None:
         session = self.session
@@ -94,7 +101,7 @@ class Foyer(Phase):
 
     @command("join TABLE", Text("sit down at a table, by its number, its name or HOST:PORT"))
     def join(self, rest: str) -> None:
-        numbered = {str(number): table for number, table in enumerate(self._browser.tables(), 1)}
+        numbered = {str(number): table for number, table in enumerate(self._tables(), 1)}
         known = numbered | {"{}:{}".format(*table.address): table for table in numbered.values()}
         if rest in known:
             doors.visit(self.session, known[rest])
@@ -107,7 +114,7 @@ class Foyer(Phase):
 
     @command("tables", Text("list the tables on the LAN"))
     def tables(self, rest: str) -> None:
-        tables = enumerate(self._browser.tables(), 1)
+        tables = enumerate(self._tables(), 1)
         listed = [Text("Table {number}, {table}", number=n, table=describe_table(table)) for n, table in tables]
         self.answer(*listed or [Text("No table is open. Type host to open one.")])
 

@@ -100,9 +100,8 @@ class Area:
         self.put(x, y, spans)
         return x - 1
 
-    def button(self, x: int, y: int, button: Button, style: str = "") -> int:
-        """The brackets show only where there is no colour to show the button."""
-        style = "button focus" if button.key == self.page.focus else f"button {style}"
+    def button(self, x: int, y: int, button: Button, style: str = "button") -> int:
+        style = "focus" if button.key == self.page.focus else style
         return self.put(x, y, [(f"{style} edge", "["), (style, button.label), (f"{style} edge", "]")], button) + 1
 
     def buttons(self, x: int, y: int, buttons: Sequence[Button], chosen: str | None = None) -> int:
@@ -112,7 +111,7 @@ class Area:
             if row and x + button_width(button) > self.width + 1:
                 self.page.menu.append(row)
                 x, y, row = left, y + 1, []
-            x = self.button(x, y, button, "chosen" if button.key == chosen else "")
+            x = self.button(x, y, button, "chosen" if button.key == chosen else "button")
             row.append(button)
         self.page.menu.append(row)
         return y + 1

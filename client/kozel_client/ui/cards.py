@@ -11,6 +11,14 @@ from .canvas import Area, Span
 
 SUIT_SIGNS = "♣♠♥♦"
 SUIT_STYLES = ("clubs", "spades", "hearts", "diamonds")
+_PIPS = {
+    "6": ("*   *", "*   *", "*   *"),
+    "7": ("*   *", "* * *", "*   *"),
+    "8": ("* * *", "*   *", "* * *"),
+    "9": ("* * *", "* * *", "* * *"),
+    "10": ("* * *", "* * * *", "* * *"),
+    "A": ("", "*", ""),
+}
 _NAMED = re.compile(r"(?<![\w/\\-])(10|[6-9JQKA])([CSHD])(?![\w/\\-])")
 
 
@@ -73,10 +81,7 @@ def spread(count: int, size: Size, width: int) -> Sequence[int]:
 
 
 def _face_lines(card: int, size: Size) -> list[str]:
-    inner, index = size.width - 2, face(card)[1]
-    lines = [" " * inner] * (size.height - 2)
-    lines[0] = index.ljust(inner)
-    lines[len(lines) // 2] = SUIT_SIGNS[suit_of(card)].center(inner)
-    if len(lines) > 2:
-        lines[-1] = RANK_NAMES[rank_of(card)].rjust(inner)
-    return lines
+    rank, sign, inner = RANK_NAMES[rank_of(card)], SUIT_SIGNS[suit_of(card)], size.width - 2
+    rows = _PIPS.get(rank, ("*", rank, "*")) if size == LARGE else ("*",)
+    lines = [(rank + sign).ljust(inner), *(row.replace("*", sign).center(inner) for row in rows), rank.rjust(inner)]
+    return lines[: size.height - 2]

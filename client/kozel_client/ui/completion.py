@@ -20,7 +20,7 @@ class SceneCompleter(Completer):
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         scene = self._scene()
         *before, begun = re.split(r" +", document.text_before_cursor.lstrip()[:200])
-        if scene is None:
+        if scene is None or not (document.text or complete_event.completion_requested):
             return
         typed = [english(word) for word in before]
         following = dict.fromkeys(word for line in scene.completions for word in _next_words(line.split(), typed))
@@ -30,7 +30,7 @@ class SceneCompleter(Completer):
             spelt = word if document.text.isascii() else in_russian(word)
             if spelt.lower().startswith(begun.lower()):
                 meaning = scene.meanings.get(" ".join([*typed, word]), "")
-                yield Completion(clean(spelt), -len(begun), display_meta=say(meaning))
+                yield Completion(clean(spelt), -len(begun), display_meta=clean(say(meaning), 52))
 
 
 def _next_words(line: list[str], typed: list[str]) -> list[str]:

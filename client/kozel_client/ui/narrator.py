@@ -8,10 +8,12 @@ from msgspec import structs
 
 from kozel_plugins.engine.cards import card_name, card_names
 from kozel_plugins.engine.errors import Text
+from kozel_plugins.engine.mix import name_in
 
 from ..session.explaining import SUIT_NAMES, pile_text, score_text, trick_text
 from ..session.words import spoken
 from ..table import events as e
+from ..table.roster import Terms
 from ..table.story import Summary
 from ..text import joined, say
 
@@ -90,11 +92,15 @@ class TableNarrator(Narrator):
     """For the narrow log beside a table that is drawn: it leaves out what can be seen there."""
 
     open_count = True
+    _terms: Terms | None = None
 
     def tell(self, event: e.Event) -> list[Line]:
         match event:
-            case e.YourTurn() | e.Question() | e.Review() | e.TableOpened() | e.Notice(kind="foyer" | "lobby"):
+            case e.YourTurn() | e.Question() | e.Review() | e.Notice(kind="foyer" | "lobby"):
                 return []
+            case e.TableOpened(terms=terms):
+                before, self._terms = self._terms, terms
+                return [Line("notice", say(text)) for text in _changes(before, terms)] if before else []
             case e.Moved(move=move) if move.partition(" ")[0] in ("play", "fold"):
                 return []
             case e.Started(_, names):
@@ -104,6 +110,9 @@ class TableNarrator(Narrator):
                 name, cards = self.names[winner], " ".join(map(pile_text, piles))
                 counted = Text("{name} takes {cards}", name=name, cards=cards)
                 return [Line("trick", say(counted if self.open_count else Text("{name} takes the trick.", name=name)))]
+            case e.MatchOver():
+                *verdict, record = super().tell(event)
+                return [Line("advice", record.text), *verdict]
             case e.DealOver(summary, cheated):
                 results = result_lines(structs.replace(summary, places=tuple(map(short_name, summary.places))))
                 lines = [Line("problem" if cheated else "result", say(text)) for text in results]
@@ -127,7 +136,7 @@ def outcome_text(summary: Summary, before: Sequence[int]) -> str:
     """A deal's result in one line: whose score it changed, and why."""
     names, sides = [short_name(name) for name in summary.places], len(summary.score)
     changes = [
-        f"{' + '.join(names[side::sides])} {now - old:+}"
+        f"{' + '.join(names[side::sides])} {old} → {now}"
         for side, (old, now) in enumerate(zip(before, summary.score, strict=True))
         if now != old
     ]
@@ -160,3 +169,11 @@ def replay_lines(deal: Summary) -> list[str]:
 def _assurance(summary: Summary) -> list[str]:
     verified = Text("The shuffle and the play were verified ({hash}).", hash=summary.hash.hex()[:8])
     return [verified] * (summary.audited and summary.offender is None)
+
+
+def _changes(before: Terms, after: Terms) -> list[str]:
+    if before.game != after.game:
+        return [Text("The game is now {game}.", game=after.game)]
+    added = [Text("Now with {rule}.", rule=rule) for rule in after.rules if rule not in before.rules]
+    kept = set(map(name_in, after.rules))
+    return [*added, *(Text("Now without {rule}.", rule=rule) for rule in before.rules if name_in(rule) not in kept)]

@@ -80,7 +80,7 @@ class State:
             lines += self._narrator.tell(event)
         self._show(lines)
         if isinstance(scene.place, TableScene):
-            self._table, self._ending = scene.place, None
+            self._table = scene.place
             hand = scene.place.picture.hands[scene.place.seat].cards if scene.place.picture else 0
             self.picked = tuple(card for card in self.picked if hand >> card & 1)
 
@@ -156,6 +156,8 @@ class State:
                 if table and summary.pictures:
                     self._hold(_final(table, summary, self._said), self.config.pauses.deal)
                 self._said, self.picked, self.focus = {}, (), None
+            case e.Started():
+                self._ending = None
             case e.MatchOver() if table:
                 self._ending = Ending(event, table)
             case e.Review(game, deals):

@@ -26,8 +26,10 @@ def draw(area: Area, tableau: Tableau, size: Size) -> None:
     scene, players = tableau.scene, len(tableau.scene.names)
     if players not in _OTHERS:
         return draw_list(area.inset(), tableau)
-    tall = min(area.height, 3 * size.height + 8)
-    area = area.part(0, (area.height - tall + 1) // 2, height=tall).inset(max(0, (area.width - 84) // 2))
+    tall = min(area.height, 3 * size.height + 4)
+    area = area.part(0, (area.height - tall + 1) // 2, height=tall).inset(
+        max(0, (area.width - 9 * size.width - 9) // 2)
+    )
     third, box = area.width // 3, size.height + 2
     for turn, (column, row) in enumerate(_OTHERS[players], 1):
         y = (0, (area.height - box) // 2, area.height - box - 1)[row] + (row == TOP and column != CENTRE)
@@ -35,7 +37,8 @@ def draw(area: Area, tableau: Tableau, size: Size) -> None:
         _seat(place, tableau, (scene.seat + turn) % players, size)
     mine = area.part(third, width=third) if players > 2 else area
     _pile(mine, area.height - 1 - size.height, scene, scene.seat, size)
-    mine.centre(area.height - 1, _plate(scene, scene.seat, mine.width))
+    dealer: list[Span] = [("dim", Text("dealer"))] if scene.seat == scene.dealer else []
+    mine.centre(area.height - 1, [*_plate(scene, scene.seat, mine.width - width_of(dealer)), *dealer])
     if scene.picture and scene.picture.stock:
         _stock(area, scene.picture, players, size)
     return None
@@ -112,12 +115,12 @@ def _stock(area: Area, picture: Picture, players: int, size: Size) -> None:
     """In a corner or in a free place; between six seats there may be room for a line only."""
     turned = [] if picture.turned is None else [picture.turned]
     count = [("dim", Text("stock {count}", count=picture.stock))]
-    if players == 6 and area.height < 3 * size.height + 6:
+    if players == 6 and area.height < 3 * size.height + 4:
         area.centre(area.height // 2, [*chips(turned, "trump"), ("", " "), *count])
         return
     width = size.width + 4 * len(turned)
     x = 2 if players in (2, 4) else (area.width - width) // 2
-    y = {2: (area.height - size.height) // 2, 4: 0, 6: size.height + 3}.get(players, 1)
+    y = {2: (area.height - size.height) // 2, 4: 0, 6: size.height + 2}.get(players, 1)
     if turned:
         draw_card(area, x, y, turned[0], size, "trump")
     if picture.stock > len(turned):

@@ -3,7 +3,7 @@
 from kozel_plugins.engine.cards import cards, members
 from kozel_plugins.engine.errors import Text
 
-from ...session.foyer import table_state
+from ...session.foyer import is_open, table_state
 from ...session.scene import FoyerScene
 from ...text import clean_name
 from ..buttons import Button, Focus, typing
@@ -28,11 +28,13 @@ def draw(area: Area, scene: FoyerScene) -> str:
         area.buttons(0, 0, [resume])
         area.put(button_width(resume), 0, [("accent", Text("You have an unfinished match."))])
         area = area.part(0, 2)
-    rows = 1 + max(1, min(len(scene.tables), max(area.height - len(scene.games) - 2, area.height // 4)))
+    rows = 1 + max(1, min(len(scene.tables), max(area.height - len(scene.games) - 3, area.height // 4)))
     _tables(area.part(height=rows), scene)
     _games(area.part(0, rows + (area.height > 12)), scene)
     word, _, game = page.focus.partition(" ")
     return {
+        "resume": Text("Enter takes the match up where it stopped."),
+        "join": Text("Enter sits you down; the match waits until you say that you are ready."),
         "play": Text("Enter starts {game} against bots. No need to know the rules: F3 gives a hint.", game=game),
         "host": Text("Enter opens a table of {game} for friends; bots can fill the other seats.", game=game),
         "rules": Text("Enter shows the rules of {game}.", game=game),
@@ -51,18 +53,21 @@ def _banner(area: Area) -> None:
 
 def _tables(area: Area, scene: FoyerScene) -> None:
     """A button names its table by address, so that it means the same table when the list changes."""
-    buttons = [
-        Button(f"join {table.beacon.lobby.hex()}", Text("join"), "join {}:{}".format(*table.address))
+    join = Text("join")
+    rows = [
+        [Button(f"join {table.beacon.lobby.hex()}", join, "join {}:{}".format(*table.address))] * is_open(table.beacon)
         for table in scene.tables
     ]
-    for index, y in paged(area, Text("Tables on this network"), [[button] for button in buttons]):
-        beacon = scene.tables[index].beacon
-        x = area.button(0, y, buttons[index])
-        name = clipped([("strong", clean_name(beacon.name))], 24)
-        state = "good" if beacon.free and not beacon.playing else "dim"
+    for index, y in paged(area, Text("Tables on this network"), rows):
+        beacon, x = scene.tables[index].beacon, button_width(typing("join", join))
+        for button in rows[index]:
+            area.button(0, y, button)
+        name = clipped([("strong" if rows[index] else "dim", clean_name(beacon.name))], 24)
         x = area.put(x, y, [("dim", f"{index + 1} "), *name, ("", f"  {clean_name(beacon.game)}  ")])
-        area.put(x, y, [(state, table_state(beacon)), ("dim", "  " + " ".join(beacon.rules))])
-    if not buttons:
+        area.put(
+            x, y, [("good" if rows[index] else "dim", table_state(beacon)), ("dim", "  " + " ".join(beacon.rules))]
+        )
+    if not rows:
         area.put(0, 1, [("dim", Text("None yet. A table appears here as soon as a friend hosts it."))])
 
 

@@ -80,7 +80,8 @@ def _draw(body: Area, view: View, state: State) -> _Framing:
             return _Framing(title, table.trumps_and_stock(scene), advice, [*keys, *_shortcuts(*SHORTCUTS)])
         case Reviewing():
             scene = review.draw(body, view)
-            keys = [("←→", Text("move")), ("↑↓", Text("deal")), ("Home End", Text("first, last")), back]
+            deals = [("↑↓", Text("deal"))] * (len(view.deals) > 1)
+            keys = [("←→", Text("move")), *deals, ("Home End", Text("first, last")), back]
             return _Framing([view.game, review.position(view)], table.trumps_and_stock(scene), turn, keys)
         case Ending():
             goats.draw(body, view, state.log)

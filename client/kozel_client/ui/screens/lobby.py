@@ -18,7 +18,7 @@ def invitation(scene: LobbyScene) -> str:
 
 def draw(area: Area, scene: LobbyScene, log: Reversible[Line]) -> str:
     """Returns the whole meaning of the rule in focus, or else what the table waits for."""
-    page, room = area.page, scene.room
+    page = area.page
     if page.focus is None:
         page.focus = "ready"
     gap = int(area.height >= 28)
@@ -26,16 +26,22 @@ def draw(area: Area, scene: LobbyScene, log: Reversible[Line]) -> str:
     left = area.part(width=area.width * 2 // 3) if area.width >= 70 else area
     y = _seats(left, scene) + gap
     y = left.buttons(0, y, _actions(scene)) + gap
+    below = left if area.width >= 110 else area
     if left.width < area.width:
-        talk = area.part(left.width + 2, height=y - gap)
+        talk = area.part(left.width + 2, height=area.height - 1 if below is left else y - gap)
         heading(talk, 0, Text("Talk: say TEXT"))
         draw_log(talk.part(0, 1), log)
     if scene.hosting:
-        y = _games(area, y, scene) + gap
-    _rules(area.part(0, y, height=area.height - y - 1), scene)
-    if rule := next((rule for rule in scene.rules if page.focus in (f"rule {rule.name}", f"value {rule.name}")), None):
+        y = _games(below, y, scene) + gap
+    _rules(below.part(0, y, height=area.height - y - 1), scene)
+    return _advice(scene, page.focus)
+
+
+def _advice(scene: LobbyScene, focus: str) -> str:
+    room = scene.room
+    if rule := next((rule for rule in scene.rules if focus in (f"rule {rule.name}", f"value {rule.name}")), None):
         return rule.text
-    if game := next((game for game in scene.games if page.focus == f"game {game.name}"), None):
+    if game := next((game for game in scene.games if focus == f"game {game.name}"), None):
         return game.text
     if scene.seat is None:
         return Text("You are at the door; the host has yet to admit you.")
@@ -123,7 +129,7 @@ def _rules(area: Area, scene: LobbyScene) -> None:
     column = min(area.width // 2, 6 + max((len(rule.typed) + 2 for rule in rules), default=0))
     for index, y in paged(area, Text("House rules"), rows):
         rule, (tick, *value) = rules[index], rows[index]
-        style = "button focus" if tick.key == area.page.focus else "strong" if rule.on else ""
+        style = "focus" if tick.key == area.page.focus else "strong" if rule.on else ""
         x = area.put(0, y, [(style, "[✓] " if rule.on else "[ ] "), (style, tick.label)], tick)
         for button in value:
             x = area.button(x + 1, y, button)

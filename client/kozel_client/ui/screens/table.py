@@ -46,7 +46,7 @@ def _draw_full(area: Area, tableau: Tableau, log: Reversible[Line]) -> None:
     roomy = cloth.width >= 76 and cloth.height >= 27
     size = SMALL if not roomy else LARGE if cloth.height >= 32 else MEDIUM
     rail = size.height + 2 + roomy
-    felt.draw(cloth.part(height=cloth.height - rail), tableau, MEDIUM if roomy else SMALL)
+    felt.draw(cloth.part(height=cloth.height - rail), tableau, size if cloth.height >= 35 or not roomy else MEDIUM)
     near = cloth.part(0, cloth.height - rail).painted("felt rail")
     hand.draw(near.part(height=size.height + 1).inset(), tableau, size)
     hand.draw_moves(near.part(0, rail - 1).inset(), tableau)

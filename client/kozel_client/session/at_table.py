@@ -21,7 +21,7 @@ from .phase import Phase, command
 from .scene import Choice, TableScene
 from .session import Session
 from .turns import Turns
-from .words import english
+from .words import english, spoken
 
 _VOTES: dict[str, Action] = {"wait": "wait", "void": "void", "forfeit": "forfeit"}
 _FINAL = {
@@ -36,6 +36,7 @@ class AtTable(Phase):
         self.peer = peer
         self.turns = Turns(session, peer)
         self._last_trick: tuple[TrickTaken, Ranking] | None = None
+        self._hint: tuple[View, Move] | None = None
 
     @property
     def rules(self) -> Rules:
@@ -90,6 +91,7 @@ class AtTable(Phase):
             trumps=view.deal.ranking.trump_order if view else (),
             ranks=rules[RANK_ORDER],
             choices=tuple(_choice(asked, move) for move in asked.legal) if asked else (),
+            hint=_choice(*self._hint) if self._hint and self._hint[0] is asked else None,
             duties=tuple(explaining.duties(asked)) if asked else (),
             away=tuple(seat for seat, machine in enumerate(holders) if machine not in online),
             vote=describe_motion(ballot.motion, stage.name_of) if ballot else None,
@@ -191,11 +193,12 @@ class AtTable(Phase):
 
     @command("hint", Text("what the strong bot would do"))
     def hint(self, rest: str) -> None:
-        view = self._asked()
+        view, self._hint = self._asked(), None
 
         def tell(move: Move) -> None:
             if view is self.turns.asked:
-                self.answer(Text("Hint: {move}", move=str(move)))
+                self._hint = view, move
+                self.answer(Text("Hint: {move}", move=spoken(str(move))))
 
         self.session.in_background(partial(self.turns.think, "strong", view), tell)
 

@@ -88,6 +88,7 @@ class TableScene:
     open_count: bool = True
     chips: Chips | None = None
     choices: tuple[Choice, ...] = ()
+    hint: Choice | None = None
     duties: tuple[str, ...] = ()
     away: tuple[int, ...] = ()
     vote: str | None = None

@@ -111,8 +111,7 @@ class TableNarrator(Narrator):
                 counted = Text("{name} takes {cards}", name=name, cards=cards)
                 return [Line("trick", say(counted if self.open_count else Text("{name} takes the trick.", name=name)))]
             case e.MatchOver():
-                *verdict, record = super().tell(event)
-                return [Line("advice", record.text), *verdict]
+                return super().tell(event)[:1]
             case e.DealOver(summary, cheated):
                 results = result_lines(structs.replace(summary, places=tuple(map(short_name, summary.places))))
                 lines = [Line("problem" if cheated else "result", say(text)) for text in results]

@@ -80,9 +80,7 @@ class State:
             lines += self._narrator.tell(event)
         self._show(lines)
         if isinstance(scene.place, TableScene):
-            self._table = scene.place
-            hand = scene.place.picture.hands[scene.place.seat].cards if scene.place.picture else 0
-            self.picked = tuple(card for card in self.picked if hand >> card & 1)
+            self._follow(scene.place)
 
     def submit(self, line: str) -> None:
         word = english(line.strip().partition(" ")[0])
@@ -111,8 +109,14 @@ class State:
         return isinstance(view, Tableau) and bool(view.caption) and not view.scene.choices
 
     def toggle(self, card: int) -> None:
+        """A card that cannot go with those already picked takes their place."""
         self.message = ()
-        self.picked = tuple(c for c in self.picked if c != card) if card in self.picked else (*self.picked, card)
+        if card in self.picked:
+            self.picked = tuple(other for other in self.picked if other != card)
+        elif self.choices and not picking.usable(self.choices, [*self.picked, card]):
+            self.picked = (card,)
+        else:
+            self.picked += (card,)
 
     def click(self, card: int) -> None:
         if not self.picked and (move := picking.move_on_click(self.choices, card)):
@@ -139,6 +143,14 @@ class State:
     def step(self, moves: int, deals: int) -> None:
         if isinstance(self.overlay, Reviewing):
             self.overlay = self.overlay.stepped(moves, deals)
+
+    def _follow(self, table: TableScene) -> None:
+        """A new hint is made ready for Enter, and cards that have left the hand are no longer picked."""
+        if (hint := table.hint) and self._table and hint != self._table.hint:
+            self.picked, self.focus = picking.typed_cards(hint.text), hint.word
+            self.release()
+        hand = table.picture.hands[table.seat].cards if table.picture else 0
+        self._table, self.picked = table, tuple(card for card in self.picked if hand >> card & 1)
 
     def _note(self, event: e.Event) -> None:
         table = self._table

@@ -26,18 +26,17 @@ def draw(area: Area, tableau: Tableau, size: Size) -> None:
     scene, players = tableau.scene, len(tableau.scene.names)
     if players not in _OTHERS:
         return draw_list(area.inset(), tableau)
-    tall = min(area.height, 3 * size.height + 4)
-    area = area.part(0, (area.height - tall + 1) // 2, height=tall).inset(
-        max(0, (area.width - 9 * size.width - 9) // 2)
-    )
-    third, box = area.width // 3, size.height + 2
+    width, height = min(area.width, 9 * size.width + 9), min(area.height, 3 * size.height + 4)
+    area = area.part((area.width - width) // 2, (area.height - height + 1) // 2, width, height)
+    third, box = width // 3, size.height + 2
+    margin = max(0, height - 2 * box) // 3
     for turn, (column, row) in enumerate(_OTHERS[players], 1):
-        y = (0, (area.height - box) // 2, area.height - box - 1)[row] + (row == TOP and column != CENTRE)
+        y = (margin * (column != CENTRE), (height - box) // 2, height - box - margin)[row]
         place = area.part(column * third, y, third) if players > 2 else area
         _seat(place, tableau, (scene.seat + turn) % players, size)
     mine = area.part(third, width=third) if players > 2 else area
     _pile(mine, area.height - 1 - size.height, scene, scene.seat, size)
-    dealer: list[Span] = [("dim", Text("dealer"))] if scene.seat == scene.dealer else []
+    dealer: list[Span] = [("", " "), ("dim", Text("dealer"))] if scene.seat == scene.dealer else []
     mine.centre(area.height - 1, [*_plate(scene, scene.seat, mine.width - width_of(dealer)), *dealer])
     if scene.picture and scene.picture.stock:
         _stock(area, scene.picture, players, size)
@@ -73,7 +72,7 @@ def _plate(scene: TableScene, seat: int, width: int) -> list[Span]:
     on_turn = picture is not None and picture.turn == seat
     marks: list[Span] = [("accent", "★")] if picture and picture.trick and picture.best == seat else []
     if scene.chips:
-        marks.append(("dim", f"◎{scene.chips.seats[seat]}"))
+        marks.append(("dim", " " * bool(marks) + f"◎{scene.chips.seats[seat]}"))
     style = "on-turn" if on_turn else "strong" if scene.side_of[seat] == scene.side_of[scene.seat] else ""
     name = clipped([(style, scene.names[seat])], width - 2 - width_of(marks))
     return [(style, "▸" if on_turn else " "), *name, (style, " "), *marks]

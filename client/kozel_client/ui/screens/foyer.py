@@ -64,9 +64,8 @@ def _tables(area: Area, scene: FoyerScene) -> None:
             area.button(0, y, button)
         name = clipped([("strong" if rows[index] else "dim", clean_name(beacon.name))], 24)
         x = area.put(x, y, [("dim", f"{index + 1} "), *name, ("", f"  {clean_name(beacon.game)}  ")])
-        area.put(
-            x, y, [("good" if rows[index] else "dim", table_state(beacon)), ("dim", "  " + " ".join(beacon.rules))]
-        )
+        x = area.put(x, y, [("good" if rows[index] else "dim", table_state(beacon))])
+        area.put(x + 2, y, [("dim", " ".join(beacon.rules))])
     if not rows:
         area.put(0, 1, [("dim", Text("None yet. A table appears here as soon as a friend hosts it."))])
 

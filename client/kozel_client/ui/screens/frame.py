@@ -45,7 +45,7 @@ def _compose(state: State, page: Page) -> Page:
     if scene.question is not None:
         page.focus = page.focus or ""
     message = _message(state, area.width - 2)[: max(1, area.height // 3)]
-    reserved = max(1, len(message)) if isinstance(view, Reading) else 1
+    reserved = max(1 + (area.height >= 24), len(message) * isinstance(view, Reading))
     framing = _draw(area.part(0, 1, height=area.height - 3 - reserved), view, state)
     _title_bar(area.part(height=1).painted("bar").inset(), framing)
     message = message or reading.rows_of([Line("advice", say(framing.advice))], area.width - 2)[:3]
@@ -63,15 +63,15 @@ def _compose(state: State, page: Page) -> Page:
 
 
 def _draw(body: Area, view: View, state: State) -> _Framing:
-    choose, back = ("←↑↓→", Text("choose")), ("Esc", Text("back"))
+    choose, go, back = ("←↑↓→", Text("choose")), ("Enter", Text("go")), ("Esc", Text("back"))
     turn = Text("It is your turn; Esc returns to the table.") if state.choices else ""
     match view:
         case FoyerScene():
             advice = foyer.draw(body, view)
-            return _Framing(["Kozel"], view.name, advice, [choose, ("Enter", Text("go")), *_shortcuts("F1")])
+            return _Framing(["Kozel"], view.name, advice, [choose, go, *_shortcuts("F1")])
         case LobbyScene():
             advice = lobby.draw(body, view, state.log)
-            keys = [choose, ("Enter", Text("go")), ("PgUp", Text("log")), *_shortcuts("F1", "F2")]
+            keys = [choose, go, ("PgUp", Text("log")), *_shortcuts("F1", "F2")]
             return _Framing([view.room.name, view.room.terms.game], lobby.invitation(view), advice, keys)
         case Tableau(scene):
             advice = table.draw(body, view, state.log)
@@ -85,7 +85,8 @@ def _draw(body: Area, view: View, state: State) -> _Framing:
             return _Framing([view.game, review.position(view)], table.trumps_and_stock(scene), turn, keys)
         case Ending():
             goats.draw(body, view, state.log)
-            return _Framing([view.table.game, Text("the match is over")], keys=[choose, ("Enter", Text("go")), back])
+            title, record = [view.table.game, Text("the match is over")], view.over.record
+            return _Framing(title, "", Text("The record is {file}.", file=record), [choose, go, back])
         case Reading():
             position = reading.draw(body, view)
             return _Framing([view.title or "Kozel"], position, turn, [("↑↓ PgUp PgDn", Text("scroll")), back])

@@ -44,7 +44,7 @@ def draw(area: Area, ending: Ending, log: Reversible[Line]) -> None:
     ]
     last = min(cloth.height - 1, y + len(goat) + len(rows) + 2)
     cloth.buttons(max(0, (area.width - button_width(*buttons)) // 2), last, buttons)
-    draw_log(area.part(0, cloth.height).inset(), [line for line in log if line.kind == "chat"] or log)
+    draw_log(area.part(0, cloth.height).inset(), log)
 
 
 def _rows(ending: Ending, width: int) -> list[list[Span]]:

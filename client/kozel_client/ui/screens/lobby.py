@@ -28,12 +28,12 @@ def draw(area: Area, scene: LobbyScene, log: Reversible[Line]) -> str:
     y = left.buttons(0, y, _actions(scene)) + gap
     below = left if area.width >= 110 else area
     if left.width < area.width:
-        talk = area.part(left.width + 2, height=area.height - 1 if below is left else y - gap)
+        talk = area.part(left.width + 2, height=area.height if below is left else y - gap)
         heading(talk, 0, Text("Talk: say TEXT"))
         draw_log(talk.part(0, 1), log)
     if scene.hosting:
         y = _games(below, y, scene) + gap
-    _rules(below.part(0, y, height=area.height - y - 1), scene)
+    _rules(below.part(0, y), scene)
     return _advice(scene, page.focus)
 
 

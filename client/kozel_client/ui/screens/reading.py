@@ -30,8 +30,8 @@ def style_of(line: Line) -> str:
 
 
 def is_verbatim(line: Line) -> bool:
-    """Chat, and the source of a drop-in that the player is asked to run."""
-    return line.kind == "chat" or line.text.startswith("| ")
+    """Chat, errors that quote what to type, and the source of a drop-in that the player is asked to run."""
+    return line.kind in ("chat", "problem") or line.text.startswith("| ")
 
 
 def rows_of(lines: Iterable[Line], width: int) -> list[list[Span]]:

@@ -8,6 +8,7 @@ from kozel_plugins.engine.errors import Text
 from ...session.explaining import MOVES, SUIT_NAMES
 from ...session.scene import TableScene
 from ...text import joined
+from .. import picking
 from ..canvas import Area
 from ..cards import LARGE, MEDIUM, SMALL, SUIT_SIGNS, face
 from ..narrator import Line
@@ -79,6 +80,8 @@ def _advice(tableau: Tableau, focus: str | None) -> str:
     words = dict.fromkeys(choice.word.partition(" ")[0] for choice in scene.choices)
     if "play" not in words and (meaning := next((MOVES[w] for w in words if w in MOVES and w != "pass"), None)):
         return meaning
+    if "fold" in words and picking.moves_with(scene.choices, tableau.raised)[1:]:
+        return Text("Enter plays face up. The fold button replies face down, and gives up the trick.")
     if scene.duties:
         return Text("Mind: {duty}.", duty=scene.duties[0])
     sizes = {choice.cards.bit_count() for choice in scene.choices if choice.cards}

@@ -5,6 +5,7 @@ Only our moves that play cards are counted, though passes are timed too. OpenSpi
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from random import Random
 
 from kozel_plugins.engine.build import build_rules
@@ -74,15 +75,17 @@ def rates(batches: dict[str, Batch]) -> dict[str, float]:
     return {name: moves[name] / seconds[name] for name in batches}
 
 
-def measure() -> list[tuple[str, str]]:
+def figures() -> dict[str, float]:
+    """Moves a second for each of our games and, if OpenSpiel is installed, for the two baselines."""
     batches = {game: ours(game) for game in OURS}
-    try:
+    with suppress(ImportError):
         batches |= {name: open_spiel(name) for name in (DOMINOES, SKAT)}
-    except ImportError:
-        baselines = ()
-    else:
-        baselines = (DOMINOES, SKAT)
-    rate = rates(batches)
+    return rates(batches)
+
+
+def measure() -> list[tuple[str, str]]:
+    rate = figures()
+    baselines = [name for name in rate if name not in OURS]
 
     def figure(game: str) -> str:
         ratios = [f"{rate[game] / rate[name]:.2f}x {name} ({rate[name]:,.0f})" for name in baselines]

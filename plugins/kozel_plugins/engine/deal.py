@@ -222,7 +222,9 @@ class Deal:
                 condition = demand(self, ask)
                 if condition is not None:
                     pool &= condition.pool(hand)
-            if pool:
+                    if not pool:
+                        break
+            else:
                 moves = offer.moves(hand & pool, ask)
                 for refuse in offer.vetoes:
                     moves = tuple([move for move in moves if not refuse(self, ask, move)])

@@ -1,6 +1,7 @@
 """The Kozel family: four players in pairs, the whole pack dealt, one card each to a trick."""
 
 from collections.abc import Callable
+from functools import cache
 
 from kozel_plugins import (
     COUNTED,
@@ -102,20 +103,25 @@ def find_holder(deal: Deal, question: str, card: int) -> None:
 def holder_verbs(question: str, found: Callable[[Deal, int], object]) -> list[Verb]:
     """The answers to `find_holder`; `found(deal, seat)` is told who it is."""
 
-    def shows(deal: Deal, ask: Ask) -> Condition:
-        return Only(ask.data, Text("only {card} is asked for", card=card_names(ask.data)))
+    @cache
+    def shows(card: int) -> Condition:
+        return Only(card, Text("only {card} is asked for", card=card_names(card)))
 
-    def lacks(deal: Deal, ask: Ask) -> Condition:
-        return Holds(ask.data, (0,), Text("whoever holds {card} must show it", card=card_names(ask.data)))
+    @cache
+    def lacks(card: int) -> Condition:
+        return Holds(card, (0,), Text("whoever holds {card} must show it", card=card_names(card)))
+
+    def show(deal: Deal, ask: Ask, move: Move) -> None:
+        found(deal, ask.seat)
 
     def ask_next(deal: Deal, ask: Ask, move: Move) -> None:
         if ask.seat == deal.dealer:
             deal.end(IMPOSSIBLE)
-        deal.then(ask._replace(seat=deal.left(ask.seat)))
+        deal.then(Ask(deal.left(ask.seat), question, data=ask.data))
 
     return [
-        Verb(question, "show", face_up(1), lambda deal, ask, move: found(deal, ask.seat), (shows,)),
-        Verb(question, "pass", NO_CARDS, ask_next, (lacks,)),
+        Verb(question, "show", face_up(1), show, (lambda deal, ask: shows(ask.data),)),
+        Verb(question, "pass", NO_CARDS, ask_next, (lambda deal, ask: lacks(ask.data),)),
     ]
 
 

@@ -14,6 +14,7 @@ from kozel_plugins import (
     Move,
     MustPlay,
     Only,
+    Rules,
     Text,
     Verb,
     ask_round,
@@ -30,21 +31,25 @@ _OFFER, _ANSWER_ONE, _ANSWER_TWO = "lone-trump", "lone-trump-return", "two-trump
 _OFFERED = Memo[tuple[int, ...]]("lone-trump", ())
 
 
-def _plain(deal: Deal) -> int:
-    return deal.rules.pack & ~deal.trumps
+def _by_trumps(rules: Rules, condition: Callable[[int, int], Condition]) -> Callable[[Deal, Ask], Condition]:
+    """A duty that depends only on which cards are trumps and which are plain."""
+    by_suit = [condition(ranking.trumps, rules.pack & ~ranking.trumps) for ranking in rules.rankings]
+    return lambda deal, ask: by_suit[deal.ranking.suit]
 
 
-def _giving(count: int, effect: Callable[[Deal, Ask, Move], None], reason: str) -> Verb:
-    def holds(deal: Deal, ask: Ask) -> Condition:
-        if deal.side(ask.seat) in deal[_OFFERED]:
-            return never(Text("a side has one offer a deal"))
-        return Holds(deal.trumps, (count,), reason)
+def _giving(rules: Rules, count: int, effect: Callable[[Deal, Ask, Move], None], reason: str) -> Verb:
+    again = never(Text("a side has one offer a deal"))
+    holds = _by_trumps(rules, lambda trumps, plain: Holds(trumps, (count,), reason))
+    only_trumps = _by_trumps(rules, lambda trumps, plain: Only(trumps, reason))
+
+    def may_offer(deal: Deal, ask: Ask) -> Condition:
+        return again if deal.side(ask.seat) in deal[_OFFERED] else holds(deal, ask)
 
     def offer(deal: Deal, ask: Ask, move: Move) -> None:
         deal[_OFFERED] += (deal.side(ask.seat),)
         effect(deal, ask, move)
 
-    return Verb(_OFFER, "give", unseen(count), offer, (holds, lambda deal, ask: Only(deal.trumps, reason)))
+    return Verb(_OFFER, "give", unseen(count), offer, (may_offer, only_trumps))
 
 
 def _give_one(deal: Deal, ask: Ask, move: Move) -> None:
@@ -84,33 +89,20 @@ class LoneTrump:
         return [EXCHANGES.add(ask_round(_OFFER))]
 
     @hookimpl
-    def kozel_moves(self, value: str) -> Declarations:
+    def kozel_moves(self, value: str, rules: Rules) -> Declarations:
         one = Text("the card returned must be plain")
-        verbs = [
-            _giving(1, _give_one, Text("only a hand's one trump can be given alone")),
-            passing(_OFFER),
-            Verb(_ANSWER_ONE, "return", unseen(1), _return, (lambda deal, ask: MustPlay(_plain(deal), one),)),
-        ]
-        if value == "1":
-            return verbs
-        two = Text("a partner returns his plain cards if he has exactly two, and otherwise refuses")
-        others = tuple(count for count in range(10) if count != 2)
-        returns = (
-            lambda deal, ask: Holds(_plain(deal), (2,), two),
-            lambda deal, ask: Only(_plain(deal), two),
-        )
-        return [
-            *verbs,
-            _giving(2, _offer_two, Text("only a hand's two trumps can be given together")),
-            Verb(_ANSWER_TWO, "return", unseen(2), _return, returns),
-            Verb(
-                _ANSWER_TWO,
-                "refuse",
-                NO_CARDS,
-                lambda deal, ask, move: None,
-                (lambda deal, ask: Holds(_plain(deal), others, two),),
-            ),
-        ]
+        plain_if_any = _by_trumps(rules, lambda trumps, plain: MustPlay(plain, one))
+        yield _giving(rules, 1, _give_one, Text("only a hand's one trump can be given alone"))
+        yield passing(_OFFER)
+        yield Verb(_ANSWER_ONE, "return", unseen(1), _return, (plain_if_any,))
+        if value == "2":
+            two = Text("a partner returns his plain cards if he has exactly two, and otherwise refuses")
+            two_plain = _by_trumps(rules, lambda trumps, plain: Holds(plain, (2,), two))
+            only_plain = _by_trumps(rules, lambda trumps, plain: Only(plain, two))
+            not_two_plain = _by_trumps(rules, lambda trumps, plain: Holds(plain, (0, 1, *range(3, 10)), two))
+            yield _giving(rules, 2, _offer_two, Text("only a hand's two trumps can be given together"))
+            yield Verb(_ANSWER_TWO, "return", unseen(2), _return, (two_plain, only_plain))
+            yield Verb(_ANSWER_TWO, "refuse", NO_CARDS, lambda deal, ask, move: None, (not_two_plain,))
 
 
 PLUGINS = (LoneTrump,)

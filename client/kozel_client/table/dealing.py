@@ -14,7 +14,7 @@ from kozel_netcore.wire import pack, unpack
 from kozel_plugins.engine.blind_deal import Act, BlindDeal, Need, Show, Shuffle
 from kozel_plugins.engine.cards import members
 from kozel_plugins.engine.errors import IllegalMove, Text
-from kozel_plugins.engine.moves import Move
+from kozel_plugins.engine.moves import Move, Verb
 from kozel_plugins.engine.view import slots_for
 
 from ..text import explain
@@ -45,9 +45,10 @@ class Take(Protocol):
 
 
 class MovePayload(Packed, frozen=True):
-    """`verb` indexes the question's answers. `scramble` is the pack and proof of the seat's own hand."""
+    """`variant` tells apart answers with the same word. `scramble` is the pack and proof of the seat's own hand."""
 
-    verb: Count
+    word: str
+    variant: Count
     scramble: tuple[bytes, bytes] | None
     slots: Annotated[tuple[Count, ...], Meta(max_length=36)]
     shares: bytes
@@ -120,17 +121,17 @@ class Dealing:
             faces = {slot: deck.peek(me, secret, slot) for slot in shuffle.new}
         slots = slots_for(move, hand, faces)
         locked = [slot for slot in slots if move.verb.shape.shown and deck.needed(slot, None)]
-        verb = [offer.verb for offer in deal.rules.offers[deal.ask.question]].index(move.verb)
-        return pack(MovePayload(verb, scramble, slots, deck.make_shares(me, secret, locked) if locked else b""))
+        word, shares = move.verb.word, deck.make_shares(me, secret, locked) if locked else b""
+        return pack(MovePayload(word, _answers(deal, word).index(move.verb), scramble, slots, shares))
 
     def _take_move(
         self, machine: int, data: bytes, trusted: bool, deal: BlindDeal, report: Callable[[Act], None]
     ) -> None:
-        assert deal.ask is not None
-        deck, move, offers = self.deck, unpack(data, MovePayload), deal.rules.offers[deal.ask.question]
-        if move.verb >= len(offers):
+        deck, move = self.deck, unpack(data, MovePayload)
+        verbs = _answers(deal, move.word)
+        if move.variant >= len(verbs):
             raise IllegalMove(Text("a move that does not answer the question"))
-        verb = offers[move.verb].verb
+        verb = verbs[move.variant]
         shuffle = deal.scramble_due(verb)
         if (shuffle is None) != (move.scramble is None):
             raise IllegalMove(Text("a hand was shuffled out of turn, or not when it had to be"))
@@ -204,6 +205,11 @@ class Dealing:
 
     def _faces(self, slots: Iterable[int]) -> dict[int, int]:
         return {slot: face for slot in slots if (face := self.deck.face(slot)) is not None}
+
+
+def _answers(deal: BlindDeal, word: str) -> list[Verb]:
+    assert deal.ask is not None
+    return [offer.verb for offer in deal.rules.offers[deal.ask.question] if offer.verb.word == word]
 
 
 def _batches(needs: Sequence[Need]) -> list[Shuffle | list[Show]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kozel_netcore.deck import DealSecret, Deck
 from kozel_netcore.keys import derive
-from kozel_netcore.wire import digest, unpack
+from kozel_netcore.wire import digest, pack, unpack
 from kozel_plugins.engine.audit import audit
 from kozel_plugins.engine.blind_deal import BlindDeal
 from kozel_plugins.engine.cards import members
@@ -124,7 +124,7 @@ class Match:
         try:
             with self.rules.blaming_plugins():
                 following = self._step(payloads)
-                where = self.deal.digest() if self.deal else repr(self.stage.standing.score).encode()
+                where = pack((self.stage.standing.score, self.deal and _spectated(self.deal)))
         except KozelError as error:
             self.trouble, following, where = error.text, STUCK, b""
         if following is None:
@@ -251,3 +251,14 @@ class Match:
         )
         self.stage = replace(stage, standing=booking.standing, attempt=stage.attempt + 1, settled=True, last=booking)
         self.emit(DealOver(summary, cheated))
+
+
+def _spectated(deal: Deal) -> tuple[object, ...]:
+    """What peers compare with every message. Records depend on it, so it names nothing inside the engine."""
+    ask, rules = deal.ask, deal.rules
+    asked = ask and (ask.seat, sorted(offer.verb.word for offer in rules.offers[ask.question]))
+    winners = [trick.winner for trick in deal.tricks]
+    # A drop-in may be at fault, and its state shows that before a move is judged by it.
+    memos = sorted((memo.name, repr(value)) for memo, value in deal.memos.items())
+    foreign = any(plugin.source is not None for plugin in rules.plugins)
+    return asked, [members(hand) for hand in deal.hands], deal.stock, winners, deal.ranking.suit, memos * foreign

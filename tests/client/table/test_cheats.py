@@ -19,6 +19,8 @@ from tests.netcore.support import flipped
 
 CHEAT = 1
 CIPHER = 66
+SMALL = rules_of("kozel-draw", "pack=24", "to=99", players=3)
+"""A game in which every seat has choices to make before a deal can end."""
 
 
 def altering(round_kind, change, attempt=0):
@@ -39,7 +41,7 @@ def altering(round_kind, change, attempt=0):
 
 
 def small_table(kind, deals=1, seed=0):
-    return Table(rules_of("bura", "pack=24", players=3), deals=deals, seed=seed, kinds={CHEAT: kind})
+    return Table(SMALL, deals=deals, seed=seed, kinds={CHEAT: kind})
 
 
 def assert_caught(table, deed, cheat=CHEAT):
@@ -96,7 +98,7 @@ def first_move_with(**fields):
             first_move_with(slots=lambda deal: members(deal.hands[0])[:1]), "not in the hand", id="another's card"
         ),
         pytest.param(first_move_with(slots=lambda deal: deal.stock[:1]), "not in the hand", id="a card of the stock"),
-        pytest.param(first_move_with(verb=lambda deal: 99), "does not answer", id="no such verb"),
+        pytest.param(first_move_with(word=lambda deal: "win"), "does not answer", id="no such verb"),
     ],
 )
 def test_a_false_message_convicts_its_sender(kind, deed):
@@ -243,7 +245,7 @@ def test_different_moves_to_different_peers(machines, hears_both):
                 return [(0, self.other), *((to, frame) for to, frame in frames if to != 0 or hears_both)]
             return frames
 
-    table = Table(rules_of("bura", "pack=24", players=3), machines, kinds={CHEAT: TwoFaced})
+    table = Table(SMALL, machines, kinds={CHEAT: TwoFaced})
     assert_caught(table, "different messages went to different players")
 
 

@@ -9,7 +9,7 @@ from html import escape
 from itertools import groupby
 from pathlib import Path
 
-from tests.client.ui.terminal import F3, Terminal
+from tests.client.ui.terminal import ENTER, F3, Terminal
 
 PICTURE = Path(__file__).parents[2] / "docs" / "table.svg"
 SIZE = 112, 36
@@ -88,14 +88,12 @@ def main():
             if terminal.see("Your turn|rematch")[0] == "rematch":
                 break
             terminal.press(F3)
-            move = terminal.see(r"Hint: (.*\S)")[1].translate(str.maketrans("♣♠♥♦", "CSHD"))
+            terminal.see(r"Hint:")
             if is_worth_showing(terminal):
-                terminal.press(move.split()[-1].lower())
-                terminal.see(r"\[play\]")
                 PICTURE.parent.mkdir(exist_ok=True)
                 PICTURE.write_text(svg(terminal.screen), encoding="utf-8")
                 return
-            terminal.type(move)
+            terminal.press(ENTER)
             terminal.lose("Hint:")
     raise SystemExit("The match ended before a moment worth showing; run this again.")
 

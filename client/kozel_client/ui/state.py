@@ -22,7 +22,7 @@ from .views import Ending, Reading, Reviewing, Tableau, View, before_gathering
 LOG_LINES = 1000
 LONGEST_MESSAGE = 160
 """An answer with more characters than this, or more than two lines, gets the whole screen."""
-_URGENT = ("problem", "waiting", "vote", "returned", "dropped", "door", "adjourned", "left")
+_URGENT = ("problem", "waiting", "vote", "returned", "dropped", "adjourned", "left")
 
 
 class State:

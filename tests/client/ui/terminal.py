@@ -8,22 +8,24 @@ import time
 import pexpect
 import pyte
 
-PATIENCE = 90
+PATIENCE = 60
 """Seconds. Only a failing test waits this long; a loaded machine may need much of it."""
 UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
 ENTER, ESCAPE, TAB, CTRL_C, PAGE_UP, END = "\r", "\x1b", "\t", "\x03", "\x1b[5~", "\x1b[F"
+QUICK = 'name = "Ann"\nlevel = "blind"\nthink = 10\ntrick-pause = 0\n'
+LETTERS = str.maketrans("♣♠♥♦", "CSHD")
 F1, F3 = "\x1bOP", "\x1bOR"
 
 
 class Terminal:
-    def __init__(self, home, *arguments, size=(80, 24), config='name = "Ann"', **variables):
+    def __init__(self, home, *arguments, size=(80, 24), config=QUICK, **variables):
         home.mkdir(parents=True, exist_ok=True)
         if not (home / "config.toml").exists():
             (home / "config.toml").write_text(config, encoding="utf-8")
         inherited = {name: value for name, value in os.environ.items() if "COLOR" not in name}
         ours = {"TERM": "xterm-256color", "KOZEL_HOME": str(home), "KOZEL_INTERFACE": "lo", "LC_ALL": "C.UTF-8"}
         self.screen = pyte.Screen(*size)
-        self.output = b""
+        self.output, self._marks = b"", 0
         self._stream = pyte.ByteStream(self.screen)
         command = ["-m", "kozel_client", *arguments]
         self.child = pexpect.spawn(sys.executable, command, env=inherited | ours | variables, dimensions=size[::-1])
@@ -44,6 +46,30 @@ class Terminal:
     @property
     def text(self):
         return "\n".join(self.lines)
+
+    @property
+    def hand(self):
+        """The player's cards at a table of 80 by 24, each with whether it is marked as legal."""
+        rows = [line[:54] for line in self.lines[14:19]]
+        found = [(m, y) for y in (1, 2) for m in re.finditer(r"(?<=[│┃])(10|[6-9JQKA])[♣♠♥♦]", rows[y])]
+        return {m[0]: rows[y + 2][m.start() + 1] == "•" for m, y in sorted(found, key=lambda entry: entry[0].start())}
+
+    def await_cards(self):
+        """Passes every other question. Returns the legal cards, or none once the match is over."""
+        for _ in range(50):
+            self.see(r"Your turn|\[rematch\]")
+            if "[pass]" not in self.text:
+                return [card for card, legal in self.hand.items() if legal]
+            self.settle("pass")
+        raise AssertionError(f"never asked for cards:\n{self.text}")
+
+    def settle(self, line):
+        """Types a line, and waits until it has been obeyed: lines are taken in order, and the next one is refused."""
+        self._marks += 1
+        self.press(line, ENTER, f"set mark{self._marks}", ENTER)
+        self.see(f"no setting mark{self._marks};")
+        self.press(ESCAPE)
+        self.lose("no setting mark")
 
     def press(self, *keys):
         self.child.send("".join(keys))

@@ -31,7 +31,7 @@ def draw(area: Area, tableau: Tableau, size: Size) -> None:
     third, box = width // 3, size.height + 2
     margin = max(0, height - 2 * box) // 3
     for turn, (column, row) in enumerate(_OTHERS[players], 1):
-        y = (margin * (column != CENTRE), (height - box) // 2, height - box - margin)[row]
+        y = (margin * (column != CENTRE), (height - box + 1) // 2, height - box - margin)[row]
         place = area.part(column * third, y, third) if players > 2 else area
         _seat(place, tableau, (scene.seat + turn) % players, size)
     mine = area.part(third, width=third) if players > 2 else area

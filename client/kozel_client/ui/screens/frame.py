@@ -48,7 +48,7 @@ def _compose(state: State, page: Page) -> Page:
     reserved = max(1 + (area.height >= 24), len(message) * isinstance(view, Reading))
     framing = _draw(area.part(0, 1, height=area.height - 3 - reserved), view, state)
     _title_bar(area.part(height=1).painted("bar").inset(), framing)
-    message = message or reading.rows_of([Line("advice", say(framing.advice))], area.width - 2)[:3]
+    message = message or _advice(framing.advice, area.width - 2, reserved + isinstance(view, LobbyScene))
     box = area.part(0, area.height - 2 - len(message), height=len(message)).painted("").inset()
     for y, row in enumerate(message):
         box.put(0, y, row)
@@ -101,6 +101,11 @@ def _message(state: State, width: int) -> list[list[Span]]:
     if state.scene.question is not None:
         rows += wrapped([("accent", state.scene.question)], width) + [[]] * bool(state.scene.answers)
     return rows
+
+
+def _advice(text: str, width: int, most: int) -> list[list[Span]]:
+    rows = reading.rows_of([Line("advice", say(text))], width)
+    return [*rows[: most - 1], [span for row in rows[most - 1 : most + 1] for span in row]] if rows[most:] else rows
 
 
 def _shortcuts(*keys: str) -> list[tuple[str, str]]:

@@ -33,7 +33,7 @@ def draw(area: Area, scene: LobbyScene, log: Reversible[Line]) -> str:
         draw_log(talk.part(0, 1), log)
     if scene.hosting:
         y = _games(below, y, scene) + gap
-    _rules(below.part(0, y), scene)
+    _rules(below.part(0, y, height=area.height - y - 1), scene)
     return _advice(scene, page.focus)
 
 

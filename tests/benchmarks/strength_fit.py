@@ -1,7 +1,8 @@
-"""Fit the table in kozel_client.bots.weights, and print its rows.
+"""Fit the table in kozel_client.bots.weights, and print its rows. Run: python -m tests.benchmarks.strength_fit
 
 This is policy iteration: at each choice in a deal played by habit, every move is played out, and least squares
-finds the weights that best explain the differences. It needs numpy, which comes with the `bench` extra.
+finds the weights that best explain the differences. It takes a quarter of an hour, and needs numpy,
+which comes with the `bench` extra.
 """
 
 import argparse
@@ -64,7 +65,7 @@ def fit(tables, rounds, deals, random):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--deals", type=int, default=600, help="in each round")
+    parser.add_argument("--deals", type=int, default=1500, help="in each round")
     options, catalog, random = parser.parse_args(), Catalog.built_in(), Random(0)
     tables = [[build_rules(catalog, Mix(game)) for game in games] for games in GAMES]
     columns = [weights for group in tables for weights in fit(group, options.rounds, options.deals, random)]

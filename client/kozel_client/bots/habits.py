@@ -4,8 +4,9 @@ A seat sees whether those after it can beat its cards. It does not see the stock
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
-from kozel_plugins.engine.cards import cards, points
+from kozel_plugins.engine.cards import cards, members, points
 from kozel_plugins.engine.moves import Move
 from kozel_plugins.engine.open_deal import OpenDeal
 from kozel_plugins.engine.rules import Rules
@@ -19,6 +20,7 @@ EAGER = ("declare", "give")
 
 _POINTS = tuple(points(1 << card) for card in range(36))
 _QUEEN = cards("QC")
+_members = lru_cache(4096)(members)
 
 
 class Habits:
@@ -75,9 +77,13 @@ class Habits:
         rescued_now = best and not held_now and self._beaten(deal, best, friends, led)
 
         scores = []
+        parting: dict[int, float] = {}
         for move in moves:
-            laid = move.cards
-            score = _parting(deal, laid, hand, out, w)
+            laid, score = move.cards, 0.0
+            for card in _members(laid):
+                if card not in parting:
+                    parting[card] = _parting(deal, card, hand, out, w)
+                score += parting[card]
             if laid and move.verb in self._plays:
                 held, rescued, count = held_now, rescued_now, laid.bit_count()
                 if move.verb not in self._hidden and (not trick or (best and ranking.beats(laid, best))):
@@ -122,29 +128,25 @@ class Habits:
         return points(taken & ~unseen) + unseen.bit_count() // 2 >= self._race
 
 
-def _parting(deal: OpenDeal, laid: int, hand: int, out: int, w: Weights) -> float:
-    """The worth of parting with cards, whoever takes them. `out` holds those that other seats may yet play."""
+def _parting(deal: OpenDeal, card: int, hand: int, out: int, w: Weights) -> float:
+    """The worth of parting with a card, whoever takes it. `out` holds those that other seats may yet play."""
     ranking, left = deal.ranking, out.bit_count() or 1
-    early, score = left / 30, 0.0
-    while laid:
-        card = laid.bit_length() - 1
-        laid ^= 1 << card
-        above, suit, worth = ranking.beaters[card] & out, ranking.suits[card], _POINTS[card]
-        power, length = (1 - above.bit_count() / left) ** 3, (hand & suit).bit_count()
-        score += w.card + w.early_card * early + w.points * worth + (w.power + w.power_points * worth) * power
-        if ranking.trumps >> card & 1:
-            score += w.trump + w.early_trump * early + w.trump_points * worth + w.trump_power * power
-            score += w.trump_share * length / hand.bit_count()
-        else:
-            score += w.length * length + w.suit_out * (out & suit).bit_count()
-            if length == 1:
-                score += w.last_of_suit
-            if not above & suit:
-                score += w.top_of_suit
-        if not above:
-            score += w.master
-        if worth == 10:
-            score += w.ten
+    above, suit, worth = ranking.beaters[card] & out, ranking.suits[card], _POINTS[card]
+    early, power, length = left / 30, (1 - above.bit_count() / left) ** 3, (hand & suit).bit_count()
+    score = w.card + w.early_card * early + w.points * worth + (w.power + w.power_points * worth) * power
+    if ranking.trumps >> card & 1:
+        score += w.trump + w.early_trump * early + w.trump_points * worth + w.trump_power * power
+        score += w.trump_share * length / hand.bit_count()
+    else:
+        score += w.length * length + w.suit_out * (out & suit).bit_count()
+        if length == 1:
+            score += w.last_of_suit
+        if not above & suit:
+            score += w.top_of_suit
+    if not above:
+        score += w.master
+    if worth == 10:
+        score += w.ten
     return score
 
 

@@ -93,14 +93,15 @@ class Judge:
         elif deal.outcome.kind == COUNTED:
             margin = self._margin(deal)
         elif self.side in result.winners:
-            margin = 0.5
+            margin = 1.0  # as much as any count, so that a sure win is not gambled for a wider one
         else:
-            margin = -0.5 if result.bluffer is None else -0.7  # or a false claim would cut a lost deal short
+            margin = -1.0 if result.bluffer is None else -1.2  # or a false claim would cut a lost deal short
         return (chance - self._now) * self._scale + margin
 
     def _margin(self, deal: OpenDeal) -> float:
         points = deal.points()
-        return (points[self.side] - max(taken for side, taken in enumerate(points) if side != self.side)) / 60
+        lead = points[self.side] - max(taken for side, taken in enumerate(points) if side != self.side)
+        return max(-1.0, min(1.0, lead / 60))
 
     def _chance(self, score: tuple[int, ...]) -> float:
         """A lead counts for more the fewer deals are left to lose it in."""

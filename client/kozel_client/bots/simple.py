@@ -39,17 +39,20 @@ class Easy:
         deal = view.deal
         if deal.trick and deal.best.cards:
             if deal.side(deal.best.seat) == deal.side(view.seat):
-                return min(plays, key=lambda move: (_trumps(view, move), -points(move.cards), _worth(view, move)))
+                return min(plays, key=lambda move: _worth(view, move, gift=True))
             shown = [move for move in plays if move.verb.shape.shown]
             plays = [move for move in shown if deal.ranking.beats(move.cards, deal.best.cards)] or plays
         return min(plays, key=lambda move: (_worth(view, move), move.verb.shape.shown))
 
 
-def _trumps(view: View, move: Move) -> int:
-    return (move.cards & view.deal.trumps).bit_count()
+def _worth(view: View, move: Move, *, gift: bool = False) -> tuple[int, int, int]:
+    """What parting with these cards costs: trumps first, then points, then rank. In a gift, points are a gain.
+
+    A trump's rank weighs as much as its points, since the highest trumps may have none.
+    """
+    trumps, given = move.cards & view.deal.trumps, points(move.cards)
+    return trumps.bit_count(), _height(view, trumps) + (-given if gift else given), _height(view, move.cards)
 
 
-def _worth(view: View, move: Move) -> tuple[int, int, int]:
-    """What parting with these cards costs: trumps first, then points, then rank."""
-    heights = view.deal.ranking.heights
-    return _trumps(view, move), points(move.cards), sum(heights[card] for card in members(move.cards))
+def _height(view: View, cards: int) -> int:
+    return sum(view.deal.ranking.heights[card] for card in members(cards))

@@ -12,7 +12,10 @@ from .signals import announce, as_promised
 from .simple import Easy
 
 _SHORT_ENDGAME, _LONG_ENDGAME = 8, 12
+"""The cards left at which worlds are solved exactly: in a hurry, and with `_LEISURE_SECONDS` or more to think."""
 _LEISURE_SECONDS = 0.2
+_USABLE = 0.95
+"""The share of its time that the search gets. It overruns by a few moves."""
 
 
 class Strong:
@@ -29,7 +32,7 @@ class Strong:
         started = self.clock()
 
         def spent(worlds: int) -> float:
-            return worlds / self.samples if self.samples else (self.clock() - started) / self.seconds
+            return worlds / self.samples if self.samples else (self.clock() - started) / (_USABLE * self.seconds)
 
         moves = _worth_trying(view)
         endgame = _LONG_ENDGAME if self.seconds >= _LEISURE_SECONDS else _SHORT_ENDGAME

@@ -61,7 +61,7 @@ class Sampler:
 
     def world(self) -> OpenDeal:
         """One more world, at the view's question. It takes bounded time, whatever lies were told."""
-        if faces := self._faces():
+        if faces := self.faces():
             return self._relabel(faces) if self._portable else self._replay(faces)
         return self._relabel(self._faces_without_a_past())
 
@@ -84,7 +84,7 @@ class Sampler:
             self._exclude_known()
             for _ in range(2):  # one claim may settle another that was made before it
                 self._unsettled = [claim for claim in self._unsettled if not _narrow(self._masks, claim)]
-            if faces := self._faces():
+            if faces := self.faces():
                 return faces
         return None
 
@@ -101,7 +101,7 @@ class Sampler:
                 masks[slot] &= possible
             alive = alive.difference(shuffle.old).union(shuffle.new)
 
-    def _faces(self) -> dict[int, int] | None:
+    def faces(self) -> dict[int, int] | None:
         """A face for every slot there has been, breaking as few claims as a few tries allow."""
         random, best, fewest = self.random, None, len(self._unsettled) + len(self._declined) + 1
         declined = self._declined if random.random() < _FAITH_IN_A_PASS else []

@@ -1,10 +1,9 @@
-"""`strong` against OpenSpiel's Python ISMCTS bot in kozel, at equal processor time. It needs the `bench` extra.
+"""OpenSpiel's Python ISMCTS bot as a player of kozel, for strength.py. It needs the `bench` extra.
 
 The ISMCTS bot is spared what is not its own cost: it gets worlds from our sampler, with every proven fact, and its
 random playouts run on the bare engine.
 """
 
-import argparse
 import time
 from contextlib import suppress
 from random import Random
@@ -12,22 +11,13 @@ from random import Random
 import numpy as np
 import pyspiel
 from open_spiel.python.algorithms import ismcts, mcts
-from tqdm import tqdm
 
-from kozel_client.bots import LEVELS, make_bot
 from kozel_client.bots.judging import OutOfTime
-from kozel_client.bots.matches import interval, play_match
-from kozel_plugins.engine.build import build_rules
-from kozel_plugins.engine.catalog import Catalog
 from kozel_plugins.engine.match import judge
-from kozel_plugins.engine.mix import Mix
 from kozel_plugins.engine.sampling import Sampler
 
 PLAYERS, DEAREST_DEAL, CARD_SETS = 4, 4, 37 * 37
-FINAL_POLICIES = {
-    "visits": ismcts.ISMCTSFinalPolicyType.MAX_VISIT_COUNT,
-    "value": ismcts.ISMCTSFinalPolicyType.MAX_VALUE,
-}
+EXPLORATION = 0.7
 
 
 class KozelGame(pyspiel.Game):
@@ -122,17 +112,17 @@ class RandomPlayout(mcts.Evaluator):
 class Ismcts:
     """OpenSpiel's bot counts simulations, so its resampler stops it when the time is up."""
 
-    def __init__(self, game, seed, options):
-        self.game, self.random, self.seconds = game, Random(seed), options.think / 1000
+    def __init__(self, rules, seed, think_ms):
+        self.game, self.random, self.seconds = KozelGame(rules), Random(seed), think_ms / 1000
         self.bot = ismcts.ISMCTSBot(
-            game,
+            self.game,
             RandomPlayout(self.random),
-            options.uct,
+            EXPLORATION,
             max_simulations=1_000_000,
             random_state=np.random.RandomState(seed),
-            final_policy_type=FINAL_POLICIES[options.final],
+            final_policy_type=ismcts.ISMCTSFinalPolicyType.MAX_VALUE,  # so few visits would often tie
         )
-        self.simulations = self.choices = 0
+        self.simulations = 0
 
     def choose(self, view):
         deadline, sampler = time.thread_time() + self.seconds, Sampler(view, self.random)
@@ -147,29 +137,5 @@ class Ismcts:
         self.bot.set_resampler(resample)
         with suppress(OutOfTime):
             self.bot.run_search(root)
-        self.choices += 1
         actions, shares = zip(*self.bot.get_final_policy(root, self.bot.lookup_node(root)), strict=True)
         return root.moves()[self.random.choices(actions, shares)[0]]
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=200)
-    parser.add_argument("--think", type=int, default=10, metavar="MS")
-    parser.add_argument("--seed", type=int, default=2026)
-    parser.add_argument("--level", choices=LEVELS, default="strong")
-    parser.add_argument("--uct", type=float, default=0.7, help="the ISMCTS bot's constant of exploration")
-    parser.add_argument("--final", choices=FINAL_POLICIES, default="value", help="how it picks its move")
-    options = parser.parse_args()
-    rules = build_rules(Catalog.built_in(), Mix("kozel"))
-    rival = Ismcts(KozelGame(rules), options.seed, options)
-    ours = make_bot(options.level, Random(options.seed), options.think, clock=time.thread_time)
-    numbers = tqdm(range(options.matches), leave=False, disable=None)
-    wins = sum(play_match(rules, [ours, rival], options.seed, number) == 0 for number in numbers)
-    low, high = interval(wins, options.matches)
-    print(f"{options.level} wins {wins} of {options.matches}: {wins / options.matches:.1%} ({low:.1%} to {high:.1%})")
-    print(f"ISMCTS ran {rival.simulations / rival.choices:.0f} simulations a choice in {options.think} ms")
-
-
-if __name__ == "__main__":
-    main()

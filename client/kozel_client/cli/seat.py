@@ -1,4 +1,4 @@
-"""The commands that take a seat."""
+"""The commands that take a seat. What the first screen does not need is imported where it is used."""
 
 import signal
 import sys
@@ -8,7 +8,6 @@ from kozel_netcore.errors import LanError
 from kozel_plugins.engine.build import build_rules
 from kozel_plugins.engine.errors import BadInput, Text
 
-from ..session import doors
 from ..session.foyer import Foyer
 from ..session.session import Options, Session
 from ..table.events import Problem
@@ -26,11 +25,15 @@ def first_screen(call: Call) -> int:
 
 
 def play(call: Call) -> int:
+    from ..session import doors
+
     rules = build_rules(call.catalog, call.mix)
     return _run(call, lambda session: doors.play(session, rules, call.deals))
 
 
 def host(call: Call) -> int:
+    from ..session import doors
+
     rules = build_rules(call.catalog, call.mix)
     if call.approve and call.auto:
         raise BadInput(Text("--approve needs someone to type admit, and --auto reads nothing; drop one of them"))
@@ -38,10 +41,14 @@ def host(call: Call) -> int:
 
 
 def join(call: Call) -> int:
+    from ..session import doors
+
     return _run(call, lambda session: doors.join(session, call.operand, call.wait))
 
 
 def resume(call: Call) -> int:
+    from ..session import doors
+
     def enter(session: Session) -> None:
         with progress_bar(Text("Checking the record")) as progress:
             doors.resume(session, call.operand, progress)

@@ -1,4 +1,7 @@
-"""The first screen: the tables on the LAN, and the ways to a seat."""
+"""The first screen: the tables on the LAN, and the ways to a seat.
+
+`doors` is imported where it is used: it brings in the whole table, for which the first screen need not wait.
+"""
 
 import math
 
@@ -11,7 +14,6 @@ from ..archive import describe_record, find_record, history, load_record
 from ..config import change_setting
 from ..table.events import Notice, Review
 from ..text import clean, clean_name, joined
-from . import doors
 from .explaining import game_lines
 from .phase import Phase, command
 from .scene import FoyerScene
@@ -93,14 +95,20 @@ class Foyer(Phase):
 
     @command("play GAME", Text("play against bots; add a number of players, or with and house rules"))
     def play(self, rest: str) -> None:
+        from . import doors
+
         doors.play(self.session, self.session.rules_from(rest))
 
     @command("host GAME", Text("open a table on the LAN"))
     def host(self, rest: str) -> None:
+        from . import doors
+
         doors.host(self.session, self.session.rules_from(rest))
 
     @command("join TABLE", Text("sit down at a table, by its number, its name or HOST:PORT"))
     def join(self, rest: str) -> None:
+        from . import doors
+
         numbered = {str(number): table for number, table in enumerate(self._tables(), 1)}
         known = numbered | {"{}:{}".format(*table.address): table for table in numbered.values()}
         if rest in known:
@@ -110,6 +118,8 @@ class Foyer(Phase):
 
     @command("resume", Text("return to your unfinished match"))
     def resume(self, rest: str) -> None:
+        from . import doors
+
         doors.resume(self.session, rest or None)
 
     @command("tables", Text("list the tables on the LAN"))

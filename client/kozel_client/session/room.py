@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from kozel_netcore.lan.beacon import Beacon
 from kozel_netcore.log import PROTOCOL
 from kozel_plugins.engine.about import About, Game, Number
-from kozel_plugins.engine.errors import Text
+from kozel_plugins.engine.errors import BadInput, Text
 from kozel_plugins.engine.mix import defaults, not_offered, usual
 from kozel_plugins.engine.rules import Rules
 
@@ -135,6 +135,13 @@ class InRoom(Phase):
     @command("say TEXT", Text("talk to the table"))
     def say(self, rest: str) -> None:
         self.wish(Wish("say", clean(rest, MAX_CHAT)))
+
+    @command("why", Text("how the score of the last deal was made up"))
+    def why(self, rest: str) -> None:
+        if self.session.last_review is None:
+            raise BadInput(Text("no deal has been finished yet"))
+        deal = self.session.last_review[1][-1]
+        self.answer(Text("Deal {number}: {why}.", number=deal.number, why=deal.why.text()))
 
     @command("leave", Text("leave the table"))
     def leave(self, rest: str) -> None:

@@ -1,7 +1,6 @@
 """The loop that joins a player, the network and the bots. It runs on a thread of its own, beside the screen's."""
 
 import getpass
-import math
 import queue
 import threading
 import time
@@ -220,7 +219,7 @@ class Session:
         return Scene(phase.place(), completions=tuple(phase.completions()), meanings=phase.meanings())
 
     def _take_work(self, wake: float) -> None:
-        timeout = None if wake == math.inf else max(0.0, wake - time.monotonic())
+        timeout = min(1.0, max(0.0, wake - time.monotonic()))  # on Windows, Ctrl-C waits for this to return
         with suppress(queue.Empty):
             self._guarded(self._inbox.get(timeout=timeout))
             for _ in range(64):

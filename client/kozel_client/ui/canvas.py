@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
+from operator import itemgetter
 from typing import TypeAlias
 
 from prompt_toolkit.utils import get_cwidth
 
-from ..text import say
+from ..text import clean, tr
 from .buttons import Button
 
 Span: TypeAlias = tuple[str, str]
@@ -32,7 +34,7 @@ class Page:
 
     def rows(self) -> Iterator[list[Span]]:
         for row in self.cells:
-            yield [(style, "".join(char for _, char in run)) for style, run in groupby(row, lambda cell: cell[0])]
+            yield [(style, "".join(map(itemgetter(1), run))) for style, run in groupby(row, itemgetter(0))]
 
     def column_of(self, index: int, y: int) -> int:
         """prompt_toolkit places a click by characters, of which a cell may hold none or several."""
@@ -122,11 +124,11 @@ def button_width(*buttons: Button) -> int:
 
 
 def width_of(spans: Iterable[Span]) -> int:
-    return sum(size for _, text in spans for _, size in _glyphs(say(text)))
+    return sum(size for _, text in spans for _, size in _glyphs(tr(text)))
 
 
 def clipped(spans: Iterable[Span], width: int) -> list[Span]:
-    shown = [(style, say(text)) for style, text in spans]
+    shown = [(style, tr(text)) for style, text in spans]
     if width_of(shown) <= width:
         return shown
     kept: list[Span] = []
@@ -144,7 +146,7 @@ def wrapped(spans: Iterable[Span], width: int, indent: int = 0) -> list[list[Spa
     lines: list[list[Span]] = [[]]
     used = 0
     for style, text in spans:
-        for word in re.findall(r"[^ ]+| ", say(text)):
+        for word in re.findall(r"[^ ]+| ", clean(tr(text))):
             fits_a_line = width_of([("", word)]) <= width - indent
             for piece in [word] if fits_a_line else [glyph for glyph, _ in _glyphs(word)]:
                 size = width_of([("", piece)])
@@ -158,10 +160,11 @@ def wrapped(spans: Iterable[Span], width: int, indent: int = 0) -> list[list[Spa
     return lines
 
 
-def _glyphs(text: str) -> list[tuple[str, int]]:
-    """Each character with the accents that follow it, and its width in cells."""
+@lru_cache(maxsize=4096)
+def _glyphs(text: str) -> Sequence[tuple[str, int]]:
+    """Each harmless character with the accents that follow it, and its width in cells."""
     glyphs: list[tuple[str, int]] = []
-    for char in text:
+    for char in clean(text):
         if size := get_cwidth(char):
             glyphs.append((char, min(size, 2)))
         elif glyphs:

@@ -41,10 +41,9 @@ class Controls:
             button = self._page().focused
             if button and not isinstance(button.action, Pick):
                 self._do(button.action)
-            elif state.scene.question is not None:
-                if not state.scene.answers:
-                    state.submit("")
-            elif isinstance(state.view, Tableau):
+            elif state.must_type:
+                state.submit("")
+            elif isinstance(state.view, Tableau) and state.scene.question is None:
                 state.enter(button.action.card if button and isinstance(button.action, Pick) else None)
 
     def space(self) -> None:

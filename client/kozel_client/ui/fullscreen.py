@@ -12,10 +12,12 @@ from prompt_toolkit.layout.controls import UIContent, UIControl
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.styles import DynamicStyle
 
+from kozel_plugins.engine.errors import Text
+
 from ..config import Config
 from ..session.scene import Scene
 from ..session.session import Session
-from ..table.events import Event, Review
+from ..table.events import Event, Problem, Review
 from .canvas import Page
 from .completion import SceneCompleter
 from .console import ascii_only
@@ -32,6 +34,8 @@ _WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 def run_full_screen(session: Session) -> None:
     state = State(session.send, session.config, session.name)
     app = _application(state)
+    for problem in session.catalog.problems:  # the screen is about to cover what was said of them
+        session.emit(Problem(Text("a plugin is skipped: {problem}", problem=problem)))
 
     def hear(events: list[Event], scene: Scene) -> None:
         state.config, state.name, held_until = session.config, session.name, state.held_until

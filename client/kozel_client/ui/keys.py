@@ -49,7 +49,7 @@ def screen_keys(controls: Controls) -> KeyBindings:
     for key, (across, down) in _ARROWS.items():
         bind(key, partial(controls.arrow, across, down), empty)
     for key, (line, _) in SHORTCUTS.items():
-        bind(key.lower(), partial(state.submit, line))
+        bind(key.lower(), partial(state.submit, line), Condition(lambda: state.scene.question is None))
     bind("enter", controls.enter, empty)
     bind(" ", controls.space, empty)
     bind("escape", controls.escape)

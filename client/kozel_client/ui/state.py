@@ -49,6 +49,11 @@ class State:
         return self.scene.place.choices if isinstance(self.scene.place, TableScene) else ()
 
     @property
+    def must_type(self) -> bool:
+        """A question has no buttons. What it asks about, such as a drop-in's source, stays until it is answered."""
+        return self.scene.question is not None and not self.scene.answers
+
+    @property
     def view(self) -> View:
         place, held = self.scene.place, self._held if time.monotonic() < self.held_until else None
         if self.overlay:
@@ -70,7 +75,7 @@ class State:
         if type(scene.place) is not type(self.scene.place):
             self.overlay, self.focus, self.message = None, None, ()
         if scene.question != self.scene.question:
-            self.focus = None
+            self.focus, self.overlay = None, None
         self.scene = scene
         if isinstance(scene.place, TableScene):
             self._narrator.open_count = scene.place.open_count
@@ -85,7 +90,7 @@ class State:
     def submit(self, line: str) -> None:
         word = english(line.strip().partition(" ")[0])
         self.message = ()
-        if word != "say":
+        if word != "say" and not self.must_type:
             self.overlay, self.held_until = None, 0.0
         if word not in ("say", "review", "why", "help", "rules"):
             self._ending = None
@@ -94,7 +99,7 @@ class State:
     def close(self) -> None:
         """Put away whatever is uppermost."""
         if self.overlay:
-            self.overlay = None
+            self.overlay = self.overlay if self.must_type else None
         elif self.release():
             pass
         elif self.scene.answers:
@@ -149,6 +154,8 @@ class State:
         if (hint := table.hint) and self._table and hint != self._table.hint:
             self.picked, self.focus = picking.typed_cards(hint.text), hint.word
             self.release()
+        if self._table and self._table.away and not table.away:
+            self.message = ()
         hand = table.picture.hands[table.seat].cards if table.picture else 0
         self._table, self.picked = table, tuple(card for card in self.picked if hand >> card & 1)
 

@@ -36,7 +36,7 @@ _COLOURS = {
     "card frame barred": "#76847c",
     "card frame marked": "#005fd7 bold",
     "card frame best": "#d78700 bold",
-    "card back": "bg:#8a2432 #d78787 nobold",
+    "card back": "bg:#8a1c28 #d78787 nobold",
     "felt button": f"bg:#dadada {_INK}",
     "felt button edge": "#dadada",
     "chosen": "bg:#00875f #ffffff bold",

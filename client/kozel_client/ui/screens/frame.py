@@ -52,13 +52,13 @@ def _compose(state: State, page: Page) -> Page:
     box = area.part(0, area.height - 2 - len(message), height=len(message)).painted("").inset()
     for y, row in enumerate(message):
         box.put(0, y, row)
-    if scene.question is not None:
+    area.put(1, area.height - 2, [("accent", "›")])
+    _key_bar(area.part(0, area.height - 1).painted("bar").inset(), framing.keys)
+    if scene.question is not None:  # the next line answers it, so no other button may send one
         page.menu.clear()
         page.clickable.clear()
         if scene.answers:
             box.buttons(0, len(message) - 1, [typing(answer, spoken(answer)) for answer in scene.answers])
-    area.put(1, area.height - 2, [("accent", "›")])
-    _key_bar(area.part(0, area.height - 1).painted("bar").inset(), framing.keys)
     return page
 
 

@@ -1,0 +1,82 @@
+"""What earlier releases stored. These files are never made again: each release must open them as they are."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from kozel_client.cli.main import main
+from kozel_client.config import load_config
+from kozel_client.home import Home
+from tests.client.lan.programs import Programs, agreed
+from tests.netcore.support import flipped
+
+STORED = Path(__file__).parent / "stored" / "format-1"
+RESULTS = json.loads((STORED / "results.json").read_text())
+RECORD = STORED / "records" / "bura.kozel"
+
+
+@pytest.fixture
+def run(capsys, home):
+    def run(*arguments, status=0):
+        assert main([str(argument) for argument in arguments]) == status
+        printed = capsys.readouterr()
+        return printed.err if status else printed.out
+
+    return run
+
+
+def test_there_is_a_record_of_every_game(run):
+    assert {game["name"] for game in json.loads(run("games", "--json"))} <= set(RESULTS)
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_record_verifies_replays_and_exports_to_its_score(run, tmp_path, name):
+    record, expected = STORED / "records" / f"{name}.kozel", RESULTS[name]
+    assert json.loads(run("verify", record, "--json")).items() >= expected.items()
+    assert json.loads(run("replay", record, "--json"))[-1].items() >= expected.items()
+    (tmp_path / "deals").write_text(run("export", record), encoding="utf-8")
+    assert json.loads(run("referee", tmp_path / "deals", "--json"))["score"] == expected["score"]
+
+
+def test_verify_names_the_cheat_and_not_the_absent(run):
+    report = run("verify", STORED / "records" / "cheat-and-vote.kozel")
+    assert "Borya cheated" in report and "Vera cheated" not in report
+
+
+def test_a_home_opens_whole_and_its_match_resumes(tmp_path):
+    home = Home(shutil.copytree(STORED / "home", tmp_path / "Anya"))
+    config = load_config(home)
+    assert (config.name, config.deck, config.bell, config.trick_pause) == ("Аня", "four-colour", False, 900)
+    kozel = Programs(tmp_path)
+    try:
+        assert "shokha" in kozel.output("Anya", "rules", "--preset", "yard").partition("could also")[0]
+        player = kozel.start("Anya", "resume", "--json")
+        assert player.expect("turn")["hand"] == (STORED / "hand.txt").read_text().split()
+        assert agreed(player.play_on())["hash"] in kozel.output("Anya", "verify")
+    finally:
+        kozel.close()
+
+
+def test_history_gives_totals_and_names_a_record_that_it_cannot_read(run, home, capsys):
+    shutil.copytree(STORED / "records", home / "records")
+    (home / "records" / "milk.kozel").write_bytes(b"milk")
+    assert main(["history"]) == 0
+    printed = capsys.readouterr()
+    assert "Total in bura: played 2" in printed.out and "milk.kozel" in printed.err
+    assert "Verified" in run("verify", "kozel-dr")
+    assert "kozel history lists them" in run("verify", "nothing-like-it", status=2)
+
+
+@pytest.mark.parametrize(("command", "status"), [("verify", 1), ("replay", 2), ("export", 2)])
+def test_a_record_from_a_newer_format_asks_for_an_upgrade(run, tmp_path, command, status):
+    (newer := tmp_path / "newer.kozel").write_bytes(RECORD.read_bytes().replace(b"record 1", b"record 2", 1))
+    assert "format 2" in (message := run(command, newer, status=status)) and "upgrade" in message
+
+
+@pytest.mark.parametrize("at", [20, 3000, -1])
+def test_verify_says_where_a_byte_was_changed(run, tmp_path, at):
+    data = RECORD.read_bytes()
+    (changed := tmp_path / "changed.kozel").write_bytes(flipped(data, at % len(data)))
+    assert "damaged at entry" in run("verify", changed, status=1)

@@ -4,8 +4,11 @@ import pytest
 
 from kozel_client.table.events import Problem
 from kozel_client.table.peer import Peer
+from kozel_plugins.engine.build import build_rules
+from kozel_plugins.engine.catalog import load_source
 from kozel_plugins.engine.errors import BadInput
-from tests.client.table.simulation import Table, rules_of
+from kozel_plugins.engine.mix import Mix
+from tests.client.table.simulation import Table, catalog, rules_of
 
 
 def stalled(*groups, deals=2, at="commit"):
@@ -127,3 +130,28 @@ def test_rules_that_differ_pause_the_table_and_convict_nobody():
     table.run().agreed()
     assert table.machines[0].results[0].summary.verdict == "redeal"
     assert not any(result.cheated for machine in table.machines for result in machine.results)
+
+
+CRASHING = """
+from kozel_plugins import hookimpl
+from kozel_plugins.families.kozel import CARD_PLAYED
+
+@hookimpl
+def kozel_steps():
+    return [CARD_PLAYED.add(lambda deal: 1 / 0)]
+"""
+
+
+@pytest.mark.parametrize("machines", [1, 2])
+def test_a_plugin_that_crashes_is_named_with_its_line_and_the_deal_can_be_voided(machines):
+    plugin = load_source(CRASHING, "crashing", "crashing.py")
+    rules = build_rules(catalog().plus(plugin), Mix("kozel", 4, ("crashing",)))
+    table = Table(rules, machines)
+    table.run(lambda: all(machine.peer and machine.peer.ledger.match.trouble for machine in table.machines))
+    first = table.machines[0]
+    assert "crashing.py, line 7" in first.peer.ledger.match.trouble
+    before = len(first.results)
+    table.vote("void", range(machines))
+    table.run(lambda: len(first.results) > before)
+    voided = first.results[before].summary
+    assert (voided.verdict, voided.score, voided.offender) == ("redeal", (0, 0), None)

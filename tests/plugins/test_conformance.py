@@ -5,7 +5,8 @@ import pytest
 from kozel_plugins.engine.build import build_rules
 from kozel_plugins.engine.errors import RuleError
 from kozel_plugins.engine.mix import Mix
-from tests.plugins.support import BUILT_IN, drop_in, fingerprint
+from kozel_plugins.engine.referee import referee
+from tests.plugins.support import BUILT_IN, case, drop_in, fingerprint
 
 KOZEL = "from kozel_plugins.families.kozel import *\n"
 
@@ -62,3 +63,13 @@ def test_a_fault_is_found(fault):
     catalog = BUILT_IN.plus(drop_in(source))
     with pytest.raises(RuleError, match=finding):
         fingerprint(build_rules(catalog, Mix("kozel", 4, ("mine",))), seed=0, catalog=catalog)
+
+
+@pytest.mark.parametrize(
+    ("source", "finding"),
+    [FAULTS["endless moves"], (hook("scoring", "[Bonus(lambda deal, side: 1 // side)]"), "line 3: ZeroDivisionError")],
+    ids=["endless", "crash"],
+)
+def test_the_referee_blames_a_faulty_plugin(source, finding):
+    with pytest.raises(RuleError, match=finding):
+        referee(BUILT_IN.plus(drop_in(source)), case("kozel--catch"), ["mine"]).summary()

@@ -60,7 +60,10 @@ DEAL = bura(MIXED)  # its hands are on lines 5 and 6, and its stock on line 7
         ("", BadInput, "names no game"),
         ("game: kozl", BadInput, r"line 1: .*did you mean kozel\?"),
         ("game: kozel\ndealr: 2", BadInput, r"line 2: .*did you mean dealer\?"),
-        ("dealer: 3\n" + DEAL, BadInput, "line 1: dealer: takes 1 whole number"),
+        ("game: kozel\nwith: svara\nwithout: mergd", BadInput, "line 3: there is no house rule mergd"),
+        ("game: kozel\nwith: lyusya\nwithout: catch", BadInput, "line 2: lyusya clashes with merged"),
+        ("game: kozel\nwith: svara\nplayers: 3", BadInput, "line 3: kozel is not for 3 players"),
+        ("dealer: 3\n" + DEAL, BadInput, "line 1: dealer: takes a number from 1 to 2"),
         ("score: 12 0\n" + DEAL, BadInput, "line 1: at this score the match is over"),
         (DEAL.replace("8D JS", "8D 9S"), BadInput, "line 6: 9S: dealt twice"),
         (DEAL.replace("8D JS", "8D"), BadInput, "line 6: the number of cards must be 3, not 2"),
@@ -71,12 +74,13 @@ DEAL = bura(MIXED)  # its hands are on lines 5 and 6, and its stock on line 7
         (DEAL + "2 play 10H", IllegalMove, "line 8: play 10H: it is the turn of seat 1"),
         (DEAL + "1 play 10H", IllegalMove, "line 8: play 10H: 10H: not in the hand"),
         (DEAL + "1 play AH 9S", IllegalMove, "line 8: .*a lead must be of one suit"),
-        (DEAL + "1 accuse", IllegalMove, "line 8: "),
+        (DEAL + "2 accuse", IllegalMove, "line 8: the rules of this table have no accuse"),
+        (DEAL + "1 " + "туз" * 1000, BadInput, "line 8: this line is too long"),
         (DEAL + "1 claim\n1 play AH", IllegalMove, "line 9: play AH: the deal is over"),
         (in_a_row(DEAL, DEAL), IllegalMove, "the deal before this line is not over"),
         (case("burkozel-pairs--end-card").replace("stock: 8D", "# "), BadInput, "write the new order on a stock: line"),
     ],
-    ids=range(18),
+    ids=range(22),
 )
 def test_faults_in_a_written_deal(text, error, complaint):
     with pytest.raises(error, match=complaint):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Step: TypeAlias = "Ask | Action"
-_MOST_STEPS = range(100_000)
+_MOST_STEPS = 100_000
 
 
 class Play(NamedTuple):
@@ -233,18 +233,17 @@ class Deal:
 
     def advance(self, waiting: Sequence[object] = ()) -> None:
         """Take steps until a seat is asked, the deal ends, or something is `waiting` for an answer."""
-        self.ask = None
-        for _ in _MOST_STEPS:
-            if waiting or self.outcome:
-                return
-            if not self.pending:
-                break
-            step, self.pending = self.pending[0], self.pending[1:]
+        self.ask, taken = None, 0
+        while not (waiting or self.outcome):
+            pending = self.pending
+            if not pending or taken == _MOST_STEPS:
+                raise RuleError(Text("the rules neither ask for a move nor end the deal"))
+            step, self.pending = pending[0], pending[1:]
             if type(step) is Ask:
                 self.ask = step
                 return
             step(self)  # type: ignore[operator]
-        raise RuleError(Text("the rules neither ask for a move nor end the deal"))
+            taken += 1
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))

@@ -20,7 +20,7 @@ _RANKS = _table("6", "7", "8", "9", "j в", "q д", "k к", "10 t", "a т а")
 _SUITS = _table("c т к ♣ ♧", "s п ♠ ♤", "h ч ♥ ♡ ❤", "d б ♦ ♢")
 _RANK_WORDS = _table("шест", "сем", "вос", "девят", "вал", "дам", "корол", "десят", "туз")
 _SUIT_WORDS = _table("треф крест", "пик", "черв", "буб")
-_SPELT_OUT = re.compile(rf"(?:({'|'.join(_RANK_WORDS)})\w*|(10|[6-9]))\s+({'|'.join(_SUIT_WORDS)})\w*")
+_SPELT_OUT = re.compile(rf"(?:({'|'.join(_RANK_WORDS)})\w{{0,6}}|(10|[6-9]))\s+({'|'.join(_SUIT_WORDS)})\w*")
 _CARD = re.compile(r"(10|\S) ?(\S) ?")
 
 

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
-from .cards import card_names, mask_of, members, singles
+from .cards import SUITS, card_names, mask_of, members, singles
 from .duties import Condition, Demand, Duty, Only, Veto
 from .errors import RuleError, Text
 from .moves import Alike, Ask, Move, Verb
@@ -87,7 +87,8 @@ def _maker(verb: Verb) -> Callable[[int, Ask], tuple[Move, ...]]:
         only = (Move(verb),)
         return lambda pool, ask: only
 
-    new = tuple.__new__
+    new = tuple.__new__  # skips the Python-level constructor of a named tuple
+    clubs, spades, hearts, diamonds = SUITS
 
     @cache
     def each(suit: int) -> tuple[Move, ...]:
@@ -121,7 +122,7 @@ def _maker(verb: Verb) -> Callable[[int, Ask], tuple[Move, ...]]:
         if ask.alike:
             return grouped(pool, count, ask.alike)
         if count == 1 and not shape.ordered:
-            return each(pool & 0x1FF) + each(pool & 0x3FE00) + each(pool & 0x7FC0000) + each(pool & 0xFF8000000)
+            return each(pool & clubs) + each(pool & spades) + each(pool & hearts) + each(pool & diamonds)
         return chosen(pool, count) if count else any_of(pool, 0)
 
     return moves

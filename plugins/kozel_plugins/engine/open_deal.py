@@ -47,7 +47,8 @@ class OpenDeal(Deal):
 
     def legal(self) -> tuple[Move, ...]:
         """The moves of the seat that is asked."""
-        return self.moves(self.hands[self.ask.seat]) if self.ask else ()
+        ask = self.ask
+        return () if ask is None else self.moves(self.hands[ask.seat])
 
     def refusal(self, move: Move) -> str | None:
         assert self.ask is not None

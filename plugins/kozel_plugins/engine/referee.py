@@ -9,7 +9,7 @@ from .build import build_rules
 from .cards import card_names, mask_of
 from .catalog import Catalog
 from .deal import Deal
-from .errors import BadInput, IllegalMove, KozelError, Text
+from .errors import BadInput, BadMix, IllegalMove, KozelError, RuleError, Text
 from .match import Booking, annul, book, charge, first_standing
 from .mix import Mix
 from .notation import distinct, find_move, parse_move
@@ -18,6 +18,8 @@ from .rules import Rules
 from .scoring import Standing
 from .settings import SCOREBOOK, TARGET
 from .written import Cards, MoveLine, WrittenDeal, WrittenMatch, read_match
+
+_MOST_SUPPLIED = 20_000
 
 
 @dataclass(frozen=True)
@@ -32,16 +34,18 @@ class Judgement:
         return self.booking.standing if self.booking else self.deal.standing
 
     def summary(self) -> dict[str, object]:
-        ask = None if self.booking else self.deal.ask
-        return {
-            "over": self.booking is not None,
-            "tricks": [trick.winner + 1 for trick in self.deal.tricks],
-            "points": self.deal.points(),
-            "score": list(self.standing.score),
-            "match_over": self.standing.over,
-            "turn": ask.seat + 1 if ask else None,
-            "legal": [str(move) for move in distinct(self.deal.moves(self.deal.hands[ask.seat]))] if ask else [],
-        }
+        deal = self.deal
+        ask = None if self.booking else deal.ask
+        with deal.rules.blaming_plugins():
+            return {
+                "over": self.booking is not None,
+                "tricks": [trick.winner + 1 for trick in deal.tricks],
+                "points": deal.points(),
+                "score": list(self.standing.score),
+                "match_over": self.standing.over,
+                "turn": ask.seat + 1 if ask else None,
+                "legal": [str(move) for move in distinct(deal.moves(deal.hands[ask.seat]))] if ask else [],
+            }
 
 
 def referee(catalog: Catalog, text: str, add: Sequence[str] = (), drop: Sequence[str] = ()) -> Judgement:
@@ -66,13 +70,26 @@ def _rules(catalog: Catalog, match: WrittenMatch, add: Sequence[str], drop: Sequ
     headers = match.headers
     added, dropped = ((headers[name].text,) if name in headers else () for name in ("with", "without"))
     (players,) = _numbers(match, "players", 1, range(100)) or (len(match.deals[0].hands) or None,)
-    line = headers["game"].line
+    game = headers["game"].text
+    growing = {
+        "game": Mix(game),
+        "players": Mix(game, players),
+        "without": Mix(game, players, (), dropped),
+        "with": Mix(game, players, added, dropped),
+    }
     try:
-        catalog.game(headers["game"].text)
-        line = next((headers[name].line for name in ("with", "without", "players") if name in headers), line)
-        return build_rules(catalog, Mix(headers["game"].text, players, added, dropped).changed(catalog, add, drop))
-    except BadInput as error:
-        raise error.at(line) from None
+        return build_rules(catalog, growing["with"].changed(catalog, add, drop))
+    except BadMix as error:
+        at_fault = next((name for name, mix in growing.items() if _refusal(catalog, mix) == error.text), None)
+        raise error.at(headers.get(at_fault, headers["game"]).line) if at_fault else error from None
+
+
+def _refusal(catalog: Catalog, mix: Mix) -> str | None:
+    try:
+        build_rules(catalog, mix)
+    except BadMix as error:
+        return error.text
+    return None
 
 
 def _numbers(match: WrittenMatch, name: str, count: int, allowed: range) -> tuple[int, ...]:
@@ -81,15 +98,10 @@ def _numbers(match: WrittenMatch, name: str, count: int, allowed: range) -> tupl
     line, text = match.headers[name]
     numbers = tuple(int(word) if re.fullmatch("[0-9]{1,9}", word) else -1 for word in re.split("[ ,;:]+", text))
     if len(numbers) != count or not all(number in allowed for number in numbers):
-        raise BadInput(
-            Text(
-                "{name}: takes {count} whole number(s) from {least} to {most}",
-                name=name,
-                count=count,
-                least=allowed[0],
-                most=allowed[-1],
-            )
-        ).at(line)
+        limits = {"name": name, "least": allowed[0], "most": allowed[-1]}
+        if count > 1:
+            raise BadInput(Text("{name}: takes a number from {least} to {most} for each side", **limits)).at(line)
+        raise BadInput(Text("{name}: takes a number from {least} to {most}", **limits)).at(line)
     return numbers
 
 
@@ -126,9 +138,8 @@ def _pack(rules: Rules, dealer: int, written: WrittenDeal) -> list[int]:
     if written.pack:
         return list(written.pack.cards)
     hands = [written.hands[seat].cards for seat in rules.rounds[(dealer + 1) % rules.players]]
-    return [card for turn in zip(*hands, strict=True) for card in turn] + list(
-        written.stock.cards if written.stock else ()
-    )
+    stock = written.stock.cards if written.stock else ()
+    return [*(card for turn in zip(*hands, strict=True) for card in turn), *stock]
 
 
 def _judge(rules: Rules, standing: Standing, written: WrittenDeal, words: set[str]) -> Judgement:
@@ -150,7 +161,7 @@ class _Judge:
     """Plays one written deal."""
 
     def __init__(self, rules: Rules, standing: Standing, written: WrittenDeal, words: set[str]) -> None:
-        self.words = words
+        self.words, self.supplied = words, 0
         self.script = deque(written.script)
         self.line = written.stock.line if written.stock else written.line
         self.stock = list(written.stock.cards if written.stock else ())
@@ -176,6 +187,8 @@ class _Judge:
             typed = parse_move(entry.text, deal.rules.words, self.words)
         except KozelError as error:
             raise error.at(entry.line) from None
+        if typed.word not in deal.rules.words:
+            raise IllegalMove(Text("the rules of this table have no {word}", word=typed.word)).at(entry.line)
         broken = None
         while True:
             ask = deal.ask
@@ -201,6 +214,9 @@ class _Judge:
         legal = distinct(self.deal.legal())
         free = [move for move in legal if move.verb.word == "pass" or (len(legal) == 1 and not move.verb.plays)]
         if free:
+            self.supplied += 1
+            if self.supplied > _MOST_SUPPLIED:
+                raise RuleError(Text("a deal does not end within {moves} moves", moves=_MOST_SUPPLIED))
             self.deal.apply(free[0])
         return bool(free)
 

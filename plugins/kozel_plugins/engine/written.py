@@ -16,6 +16,7 @@ from .textfile import unpasted
 from .view import describe
 
 HEADERS = ("game", "with", "without", "players", "dealer", "deal", "score")
+_LONGEST_LINE = 2000
 _LABEL = re.compile(r"([a-z]+) ?([0-9]{1,3})? ?:(.*)")
 _RULING = re.compile(r"annulled|([0-9]{1,3}) forfeits ([0-9]{1,4})")
 _MOVE = re.compile(r"([0-9]{1,3}) ?[.:)]? ?(.+)")
@@ -80,6 +81,8 @@ def read_match(text: str) -> WrittenMatch:
 
 def _read_line(match: WrittenMatch, number: int, line: str) -> None:
     deal = match.deals[-1]
+    if len(line) > _LONGEST_LINE:
+        raise BadInput(Text("this line is too long; check that it is the right file"))
     if line.rstrip(":") == "next":
         match.deals.append(WrittenDeal(number))
     elif deal.ruling or ((ruling := _RULING.fullmatch(line)) and deal.has_play):

@@ -1,1 +1,1 @@
-"""Each family of games: its flow, and the settings, moments and questions that house rules attach to."""
+"""The families `bura`, `kozel` and `turned`: each a flow, and what house rules may attach to in it."""

@@ -51,10 +51,10 @@ def _judge_claim(deal: Deal) -> Result:
 
 
 class Bura:
-    """A race to 31, counted in the head. A seat that is due to play cards† may claim instead, which ends the
-    deal†. With enough points in its side's tricks it wins and every other side scores 2, as after a winning
-    combination; otherwise it alone scores 2. After the last trick each seat may claim or pass, and if all pass
-    the deal is void†. The winner deals next; after a void deal or a false claim† the same dealer does."""
+    """A race, usually to 31 points, counted in the head. A seat that is due to play cards† may claim instead,
+    which ends the deal†. With enough points in its side's tricks it wins and every other side scores 2, as after
+    a winning combination; otherwise it alone scores 2. After the last trick each seat may claim or pass, and if
+    all pass the deal is void†. The winner deals next; after a void deal or a false claim† the same dealer does."""
 
     @hookimpl
     def kozel_about(self) -> Game:

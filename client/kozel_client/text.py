@@ -1,17 +1,43 @@
 """Text on its way to a person: translated, and harmless whoever wrote it."""
 
+import errno
 import locale
 import os
 import tomllib
 import unicodedata
 from pathlib import Path
+from string import Formatter
 
 from kozel_netcore.errors import NetError
 from kozel_plugins.engine.errors import KozelError, Text
 
+from .locale.words import in_russian
+
 LANGUAGES = ("en", "ru")
 MAX_NAME, MAX_CHAT = 24, 300
 _catalog: dict[str, str] = {}
+_OS_REASONS = {
+    os.strerror(errno.ENOENT): Text("no such file or folder"),
+    os.strerror(errno.EACCES): Text("no permission"),
+    os.strerror(errno.EISDIR): Text("it is a folder"),
+    os.strerror(errno.ENOTDIR): Text("a part of the path is not a folder"),
+    os.strerror(errno.EEXIST): Text("a file has that name"),
+    os.strerror(errno.ENOSPC): Text("the disk is full"),
+    os.strerror(errno.EROFS): Text("the disk is read-only"),
+    os.strerror(errno.EADDRINUSE): Text("the port is in use"),
+}
+"""Python gives the system's reasons in English, whatever the locale."""
+
+
+class _Russian(Formatter):
+    """Fills in a translation, which may ask for `{field:typed}` or `{field:os}`."""
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        if format_spec == "typed":
+            return ", ".join(map(in_russian, str(value).split(", ")))
+        if format_spec == "os":
+            return tr(_OS_REASONS.get(str(value), str(value)))
+        return format(value, format_spec)
 
 
 def use_language(language: str | None) -> None:
@@ -34,9 +60,12 @@ def tr(text: str) -> str:
     """A `Text` in the player's language. Any other string is somebody's own words and stays as it is."""
     if not isinstance(text, Text):
         return text
-    template = _catalog.get(text.template, text.template)
     values = {name: tr(value) if isinstance(value, str) else value for name, value in text.values.items()}
-    return template.format_map(values) if values else template
+    if not values:
+        return _catalog.get(text.template, text.template)
+    if translation := _catalog.get(text.template):
+        return _Russian().vformat(translation, (), values)
+    return text.template.format_map(values)
 
 
 def joined(parts: list[str], separator: str = ", ") -> str:

@@ -1,19 +1,54 @@
 """The commands and their flags. Each names its function, whose module is imported only if it runs."""
 
 import argparse
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from kozel_plugins.engine.errors import BadInput, Text, suggest
 
 from ..bots import LEVELS
-from ..text import LANGUAGES, tr
+from ..locale.words import blanks_in_russian
+from ..text import LANGUAGES, speaks_russian, tr
+
+_COMPLAINTS = (
+    Text("unrecognized arguments: {words}"),
+    Text("the following arguments are required: {words}"),
+    Text("ambiguous option: {flag} could match {words}"),
+    Text("argument {flag}: expected one argument"),
+    Text("argument {flag}: ignored explicit argument {words}"),
+    Text("argument {flag}: {problem}"),
+)
+"""What argparse says. Python ships no translation of it, so its sentences are recognised and said again."""
+
+
+def _complaint(message: str) -> str:
+    for known in _COMPLAINTS:
+        if found := re.fullmatch(re.sub(r"\{(\w+)\}", r"(?P<\1>.+?)", known), message):
+            return Text(known.template, **found.groupdict())
+    return message
+
+
+def _blanks(usage: str) -> str:
+    return blanks_in_russian(usage) if speaks_russian() else usage
+
+
+class _Formatter(argparse.HelpFormatter):
+    def add_usage(
+        self, usage: str | None, actions: Iterable[argparse.Action], groups: Iterable[Any], prefix: str | None = None
+    ) -> None:
+        super().add_usage(usage, actions, groups, tr(Text("usage: ")) if prefix is None else prefix)
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{**options, "add_help": False, "formatter_class": _Formatter})
+        self._positionals.title, self._optionals.title = tr(Text("positional arguments")), tr(Text("options"))
+        self.add_argument("-h", "--help", action="help", help=tr(Text("show this help message and exit")))
+
     def error(self, message: str) -> NoReturn:
-        raise BadInput(Text("{problem}; see {command} --help", problem=message, command=self.prog))
+        raise BadInput(Text("{problem}; see {command} --help", problem=_complaint(message), command=self.prog))
 
     def _check_value(self, action: argparse.Action, value: str) -> None:
         if action.choices is not None and value not in action.choices:
@@ -33,9 +68,11 @@ def _within(least: float, most: float, kind: Callable[[str], float] = int) -> Ca
     return number
 
 
-def _flag(parser: argparse.ArgumentParser, name: str, text: Text, **options: object) -> None:
+def _flag(parser: argparse.ArgumentParser, name: str, text: Text, metavar: str = "", **options: Any) -> None:
     """No flag has a default, so that one given before the command is not overwritten after it."""
-    parser.add_argument(name, help=tr(text), default=argparse.SUPPRESS, **options)  # type: ignore[arg-type]
+    if metavar:
+        options["metavar"] = _blanks(metavar)
+    parser.add_argument(name, help=tr(text), default=argparse.SUPPRESS, **options)
 
 
 def _common(parser: argparse.ArgumentParser) -> None:
@@ -66,7 +103,7 @@ def _deals(parser: argparse.ArgumentParser) -> None:
 
 
 def _seat(parser: argparse.ArgumentParser) -> None:
-    _flag(parser, "--name", Text("your name at the table"))
+    _flag(parser, "--name", Text("your name at the table"), metavar="NAME")
     _flag(parser, "--level", Text("the level of the bots"), choices=LEVELS)
     _flag(parser, "--auto", Text("a bot of this level plays your seat"), choices=LEVELS)
     _think(parser)
@@ -99,7 +136,7 @@ def build_parser() -> argparse.ArgumentParser:
     _flag(parser, "--version", Text("print the version"), action="store_const", dest="run", const="listing.version")
     for add in (_common, _seat):
         add(parser)
-    commands = parser.add_subparsers(metavar="COMMAND")
+    commands = parser.add_subparsers(metavar=_blanks("COMMAND"))
 
     def command(
         name: str,
@@ -113,7 +150,7 @@ def build_parser() -> argparse.ArgumentParser:
         sub = among.add_parser(name, help=tr(text), description=tr(text))
         sub.set_defaults(run=run)
         if operand:
-            sub.add_argument("operand", metavar=operand.strip("[]"), nargs="?" if "[" in operand else None)
+            sub.add_argument("operand", metavar=_blanks(operand.strip("[]")), nargs="?" if "[" in operand else None)
         for add in (*groups, _common):
             add(sub)
         return sub
@@ -126,7 +163,7 @@ def build_parser() -> argparse.ArgumentParser:
     command("games", "listing.games", Text("list the games"))
     command("rules", "listing.rules", Text("print the rules of one exact table"), "[GAME]", _mix)
     plugins = command("plugins", "plugins.show", Text("list the plugins, start one or test one"))
-    actions = plugins.add_subparsers(metavar="ACTION", parser_class=_Parser)
+    actions = plugins.add_subparsers(metavar=_blanks("ACTION"), parser_class=_Parser)
     command("new", "plugins.new", Text("start a house rule of your own"), "NAME", among=actions)
     command("add", "plugins.add", Text("install one of the example drop-ins"), "NAME", among=actions)
     command("check", "plugins.check", Text("test a drop-in in every game that can take it"), "FILE", among=actions)

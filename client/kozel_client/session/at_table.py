@@ -21,7 +21,7 @@ from .phase import Phase, command
 from .scene import Choice, TableScene
 from .session import Session
 from .turns import Turns
-from .words import english, spoken
+from .words import english, spellings, spoken
 
 _VOTES: dict[str, Action] = {"wait": "wait", "void": "void", "forfeit": "forfeit"}
 _FINAL = {
@@ -114,7 +114,7 @@ class AtTable(Phase):
         try:
             typed = parse_move(text, self.rules.words, explaining.MOVES)
         except BadInput:
-            if get_close_matches(word, self.commands):
+            if get_close_matches(word, spellings(self.commands)):
                 super().unknown(word, line)
             raise
         view = self._asked()

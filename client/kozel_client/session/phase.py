@@ -14,6 +14,7 @@ from ..config import change_setting, describe_settings, typed_settings
 from ..table.events import Notice, Review
 from ..text import joined, use_language
 from .scene import Place
+from .words import spellings, spoken
 
 if TYPE_CHECKING:
     from .session import Session
@@ -92,8 +93,9 @@ class Phase:
         """Called once, when the player goes on or the program ends."""
 
     def unknown(self, word: str, line: str) -> None:
-        problem = Text("{word} is not a command here", word=word[:20])
-        raise BadInput(suggest(problem, word, self.commands, Text("help lists them")))
+        typed = line.split()[0].lower()
+        problem = Text("{word} is not a command here", word=typed[:20])
+        raise BadInput(suggest(problem, typed, spellings(self.commands), Text("help lists them")))
 
     def advice(self) -> list[str]:
         """What `help` says first."""
@@ -105,7 +107,7 @@ class Phase:
 
     @command("help", Text("what you can do now"))
     def help(self, rest: str) -> None:
-        listed = [joined([known.usage, known.text], " - ") for known, _ in self.commands.values()]
+        listed = [joined([spoken(known.usage), known.text], " - ") for known, _ in self.commands.values()]
         advice = self.advice()
         self.answer(*advice, *[""] * bool(advice), *listed)
 

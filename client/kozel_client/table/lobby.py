@@ -10,14 +10,15 @@ from msgspec.structs import replace
 from kozel_netcore.log import Count, Hash
 from kozel_plugins.engine.errors import BadInput, Text, suggest
 
-from ..text import MAX_CHAT, MAX_NAME, clean, clean_name
+from ..text import MAX_CHAT, MAX_NAME, clean, clean_name, tr
 from .match import Stage
 from .phrase import Phrase
 from .roster import MAX_SEATS, Carried, Member, Name, Packed, Place, Roster, Terms, Word
 
 MAX_SOURCE = 200_000
 MAX_AT_THE_DOOR = 8
-BOT_NAMES = ("Misha", "Dunya", "Fedya", "Nyura", "Grisha", "Tonya", "Kuzya", "Varya", "Senya", "Lyuba", "Yasha", "Zina")
+BOT_NAMES = Text("Misha Dunya Fedya Nyura Grisha Tonya Kuzya Varya Senya Lyuba Yasha Zina")
+"""A bot is named in its host's language, and keeps that name on every screen."""
 
 Address: TypeAlias = tuple[Annotated[str, Meta(max_length=15)], Annotated[int, Meta(ge=1, le=65535)]]
 
@@ -212,7 +213,8 @@ class Lobby:
         if None not in self.room.chairs:
             raise BadInput(Text("every seat is taken"))
         taken = {chair.name for chair in self.room.chairs if chair}
-        name = next(name for name in (f"{name} (bot)" for name in BOT_NAMES) if name not in taken)
+        names = (tr(Text("{name} (bot)", name=name)) for name in tr(BOT_NAMES).split())
+        name = next(name for name in names if name not in taken)
         chairs = list(self.room.chairs)
         chairs[max(seat for seat, chair in enumerate(chairs) if chair is None)] = Chair(name, None)
         self._change(chairs=tuple(chairs))

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
+from ..locale.words import in_russian
 from ..session.scene import Scene
-from ..session.words import english, in_russian
-from ..text import clean, say
+from ..session.words import english
+from ..text import clean, say, speaks_russian
 
 _CARD = re.compile(r"(10|[6-9JQKA])[CSHD]")
 
@@ -23,12 +24,16 @@ class SceneCompleter(Completer):
         if scene is None or not (document.text or complete_event.completion_requested):
             return
         typed = [english(word) for word in before]
-        following = dict.fromkeys(word for line in scene.completions for word in _next_words(line.split(), typed))
-        for word in following:
+        russian = not document.text.isascii() if document.text else speaks_russian()
+        following = {
+            word: in_russian(line).split()[line.split().index(word)] if russian else word
+            for line in scene.completions
+            for word in _next_words(line.split(), typed)
+        }
+        for word, spelt in following.items():
             if _CARD.fullmatch(word) and not complete_event.completion_requested:
                 continue  # a menu that opened by itself would cover the hand
-            spelt = word if document.text.isascii() else in_russian(word)
-            if spelt.lower().startswith(begun.lower()):
+            if spelt.lower().replace("ё", "е").startswith(begun.lower().replace("ё", "е")):
                 meaning = scene.meanings.get(" ".join([*typed, word]), "")
                 yield Completion(clean(spelt), -len(begun), display_meta=clean(say(meaning), 52))
 

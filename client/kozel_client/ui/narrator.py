@@ -124,7 +124,7 @@ def moves_text(legal: Sequence[str]) -> str:
 
 
 def short_name(name: str) -> str:
-    return name.removesuffix(" (bot)")
+    return name.removesuffix(" (bot)").removesuffix(" (бот)")
 
 
 def goat_titles(over: e.MatchOver) -> str:
@@ -158,7 +158,7 @@ def replay_lines(deal: Summary) -> list[str]:
         lines.append(Text("Trumps: {suit}{card}.", suit=SUIT_NAMES[dealt.trump], card=""))
     for before, after in pairwise(deal.pictures):
         if after.move:
-            lines.append(f"{names[after.move[0]]}: {after.move[1]}")
+            lines.append(f"{names[after.move[0]]}: {spoken(after.move[1])}")
         if after.last_winner is not None and after.last_trick != before.last_trick:
             cards = trick_text(after.last_trick, names)
             lines.append(Text("{name} takes the trick: {cards}.", name=names[after.last_winner], cards=cards))

@@ -1,0 +1,1 @@
+"""What the program says and understands in Russian."""

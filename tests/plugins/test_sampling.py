@@ -6,7 +6,7 @@ import pytest
 from kozel_plugins.engine.audit import audit
 from kozel_plugins.engine.blind_deal import Shuffle
 from kozel_plugins.engine.build import build_rules
-from kozel_plugins.engine.cards import SUITS, cards, mask_of, members
+from kozel_plugins.engine.cards import RANKS, SUITS, cards, mask_of, members
 from kozel_plugins.engine.croupier import Croupier
 from kozel_plugins.engine.mix import Mix
 from kozel_plugins.engine.sampling import Hunch, Sampler
@@ -128,3 +128,8 @@ def test_worlds_are_found_when_the_claims_cannot_all_be_true():
     for world in worlds(croupier, 0):
         assert sum(piles(world)) == world.rules.pack
         assert world.breached(1) and not world.breached(0)
+
+
+def test_a_leader_who_asked_to_lead_three_of_a_rank_holds_them():
+    croupier = stacked(rules_of("burkozel", "unsmeared", players=2), ("AS AD AC 7D", "7C 8S 9D 10C"), "ask 3", "6H")
+    assert all(any((world.hands[0] & rank).bit_count() >= 3 for rank in RANKS) for world in worlds(croupier, 1))

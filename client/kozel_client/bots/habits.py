@@ -34,12 +34,13 @@ class Habits:
         self._spoken = frozenset(verb.question for verb in rules.offer if not verb.plays)
         self._to_come = [[_after(rules, seats, seat) for seat in range(rules.players)] for seats in rules.rounds]
 
-    def choose(self, deal: OpenDeal) -> Move:
+    def choose(self, deal: OpenDeal) -> Move | None:
+        """None if the deal is over, or stuck: a world may lack the cards that a seat has promised."""
         moves: Sequence[Move] = deal.legal()
         if len(moves) > 1:
             moves = self.sensible(deal, moves)
-        if len(moves) == 1:
-            return moves[0]
+        if len(moves) <= 1:
+            return moves[0] if moves else None
         scores = self.scores(deal, moves)
         return moves[scores.index(max(scores))]
 

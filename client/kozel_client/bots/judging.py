@@ -52,19 +52,19 @@ class Judge:
     def _by_habit(self, deal: OpenDeal) -> float:
         choose = self.habits.choose
         for made in range(_MOST_MOVES):
-            if deal.ask is None:
+            if (move := choose(deal)) is None:
                 break
             if made % _MOVES_PER_GLANCE == 0 and self.overdue():
                 raise OutOfTime
-            deal.apply(choose(deal))
+            deal.apply(move)
         return self._value(deal)
 
     def _minimax(self, deal: OpenDeal, floor: float, ceiling: float) -> float:
-        while deal.ask is not None and self._nodes < _MOST_NODES:
+        while deal.ask and self._nodes < _MOST_NODES and (legal := deal.legal()):
             self._nodes += 1
             if self._nodes % _MOVES_PER_GLANCE == 0 and self.overdue():
                 raise OutOfTime
-            moves = self.habits.sensible(deal, deal.legal())
+            moves = self.habits.sensible(deal, legal)
             if len(moves) == 1:
                 deal.apply(moves[0])
                 continue

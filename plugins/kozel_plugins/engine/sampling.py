@@ -12,11 +12,12 @@ from .audit import redeal_openly
 from .blind_deal import Act, BlindDeal, Shuffle
 from .cards import mask_of, members
 from .deal import Deal, Play, Trick
-from .duties import Condition, Holds, MustPlay, Only
+from .duties import Condition, HandIs, Holds, MustPlay, Only
 from .open_deal import OpenDeal, random_shuffler
 from .view import View
 
 _TRIES, _TRIES_WITH_HUNCHES = 30, 4
+_HANDS_TRIED = 300
 _FAITH_IN_A_PASS = 0.9
 
 
@@ -105,17 +106,21 @@ class Sampler:
         """A face for every slot there has been, breaking as few claims as a few tries allow."""
         random, best, fewest = self.random, None, len(self._unsettled) + len(self._declined) + 1
         declined = self._declined if random.random() < _FAITH_IN_A_PASS else []
+        unmet: list[_Claim] = []
         for attempt in range(_TRIES):
-            masks = self._masks.copy()
+            masks, hopeful = self._masks.copy(), attempt < _TRIES_WITH_HUNCHES
             for claim in self._unsettled if attempt % 2 else ():
                 _place_exact_count(masks, claim, random)
-            for slots, cards, share in self._hunches if attempt < _TRIES_WITH_HUNCHES else ():
+                if claim in unmet and not hopeful:
+                    _place_rare_hand(masks, claim, random)
+            for slots, cards, share in self._hunches if hopeful else ():
                 if random.random() < share:
                     for slot in slots:
                         masks[slot] = masks[slot] & ~cards or masks[slot]
             if faces := _fill(masks, self._shuffles, random):
-                broken = sum(not claim.fits(faces) for claim in self._unsettled)
-                if attempt < _TRIES_WITH_HUNCHES:
+                unmet = [claim for claim in self._unsettled if not claim.fits(faces)]
+                broken = len(unmet)
+                if hopeful:
                     broken += any(_allowed(conditions, _cards(hand, faces)) for hand, conditions in declined)
                 if not broken:
                     return faces
@@ -241,6 +246,17 @@ def _place_exact_count(masks: list[int], claim: _Claim, random: Random) -> None:
         random.shuffle(unsure)
         for place, slot in enumerate(unsure, sure):
             masks[slot] &= holds.cards if place < holds.counts[0] else ~holds.cards
+
+
+def _place_rare_hand(masks: list[int], claim: _Claim, random: Random) -> None:
+    """Look for a hand that passes a test, such as three of a rank. A hand is far cheaper to draw than a world."""
+    options = [members(masks[slot]) for slot in claim.hand]
+    if isinstance(claim.condition, HandIs) and all(options):
+        for hand in zip(*[random.choices(cards, k=_HANDS_TRIED) for cards in options], strict=True):
+            if len(set(hand)) == len(hand) and claim.condition.test(mask_of(hand)):
+                for slot, card in zip(claim.hand, hand, strict=True):
+                    masks[slot] = 1 << card
+                return
 
 
 def _fill(masks: list[int], shuffles: Sequence[Shuffle], random: Random) -> dict[int, int] | None:

@@ -183,3 +183,18 @@ def test_it_tells_the_truth_when_it_signals():
     croupier = stacked(rules_of("kozel-24"), hands, "pass, pass, pass")
     play(croupier, "signal strong")
     assert choices(croupier) <= {"play 6C", "play QC", "play QS", "play QH", "play QD", "play JC"}
+
+
+def test_it_boasts():
+    assert any(choice.startswith("boast") for choice in choices(stacked(rules_of("kozel-hvalenki"), HANDS), 2, 5))
+
+
+def test_it_asks_to_lead_three_aces():
+    rules = rules_of("burkozel", "unsmeared", players=2)
+    assert choices(stacked(rules, ("AS AD AC 7D", "7C 8S 9D 10C"), trump="6H"), 1, 10) == {"ask 3"}
+
+
+def test_it_answers_a_request_even_from_a_hand_that_it_cannot_imagine():
+    """Four of a rank is too rare for every world to have it, and then the leader is left with no move."""
+    rules = rules_of("burkozel", "unsmeared", players=2)
+    assert choices(stacked(rules, ("KS KD KC KH", "7C 8S 9D 10C"), "ask 4", "6H"), 1, 6) <= {"allow", "refuse"}

@@ -5,15 +5,18 @@ python -m tests.benchmarks.fuzz [--cases N] [--seed N]
 
 import argparse
 import random
+import tempfile
 import time
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from kozel_netcore.errors import BadProof, Malformed, StorageError
 from kozel_netcore.journal import read_entries
 from kozel_netcore.lan.beacon import read_datagram, write_beacon
 from kozel_netcore.wire import pack, unpack
 from tests.client.table.spoiling import Specimen
+from tests.client.table.twisting import replay_a_twisted_record, twisted, visit_a_twisted_host
 from tests.netcore.support import BEACON, contributions, flipped, record
 
 RECORD, _ = record(b"first", b"", bytes(range(100)))
@@ -67,6 +70,17 @@ def table_readers(cases):
     }
 
 
+def follow_nonsense(cases, rng):
+    match = Specimen()
+    with tempfile.TemporaryDirectory() as home:
+        for _ in range(cases):
+            match.check_frame(twisted(rng.choice(match.frames), rng))
+            match.check_lobby(twisted(rng.choice(match.knocks), rng))
+            visit_a_twisted_host(Path(home), match.table.roster, rng)
+            replay_a_twisted_record(match.entries, rng)
+    print(f"{cases} twisted structures each for a peer, a host, a guest and a replay, no failure")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=20_000, help="for each reader")
@@ -93,6 +107,7 @@ def main():
                 raise
             slowest = max(slowest, time.process_time() - started)
         print(f"{name:12} {len(cases)} cases, no failure, slowest {slowest * 1000:.1f} ms")
+    follow_nonsense(options.cases // 4, rng)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ class Gossip:
     def online(self) -> set[int]:
         """The machines that are heard directly, or by a neighbour."""
         heard = (self.statuses[machine].hears for machine in self.links if machine in self.statuses)
-        return self.links.union(*heard, [self._me])
+        return self.links.union(*heard).intersection(self.others) | {self._me}
 
     def link(self, machine: int, up: bool) -> None:
         (self.links.add if up else self.links.discard)(machine)

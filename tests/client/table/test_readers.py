@@ -1,6 +1,7 @@
 """Bytes from anybody: frames and records give a clean refusal, and a bad frame changes nothing."""
 
 import tracemalloc
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -17,6 +18,7 @@ from kozel_netcore.log import sign
 from kozel_netcore.wire import pack, unpack
 from tests.client.table import spoiling
 from tests.client.table.simulation import Table, rules_of
+from tests.client.table.twisting import replay_a_twisted_record, visit_a_twisted_host
 from tests.netcore.support import flipped, mutations
 
 
@@ -45,6 +47,15 @@ def test_a_spoiled_entry_under_a_good_checksum_is_refused(specimen, data):
 def test_a_spoiled_payload_under_a_good_signature_convicts_only_its_signer(specimen, data):
     number = data.draw(st.integers(0, len(specimen.messages) - 1))
     specimen.check_payload(number, data.draw(mutations(specimen.messages[number].body.payload)))
+
+
+def test_a_host_that_talks_nonsense_does_not_crash_a_guest(specimen, tmp_path):
+    reached = {visit_a_twisted_host(tmp_path, specimen.table.roster, Random(seed)) for seed in range(60)}
+    assert reached == {"Visiting", "Playing"}
+
+
+def test_a_record_that_makes_no_sense_is_refused_or_drawn(specimen):
+    assert {replay_a_twisted_record(specimen.entries, Random(seed)) for seed in range(100)} == {True, False}
 
 
 def test_changing_any_byte_of_a_finished_record_fails_and_says_where(specimen):
@@ -78,7 +89,7 @@ def test_a_sentence_from_a_peer_is_never_a_format_string(template):
 
 @pytest.fixture
 def table():
-    return Table(rules_of("bura", "pack=24")).run_to("commit")
+    return Table(rules_of("bura", "pack=24")).run_to("reveal")
 
 
 def test_a_stranger_can_neither_sign_nor_speak(table):
@@ -90,6 +101,12 @@ def test_a_stranger_can_neither_sign_nor_speak(table):
     for frame in (Batch(table.roster.table, (sign(stranger, 1, body).signed,)), note):
         peer.receive(1, frame, table.now)
     assert table.machines[0].disk.read() == written and not table.machines[0].events
+
+
+def test_a_status_cannot_invent_a_machine(table):
+    peer = table.machines[0].peer
+    peer.receive(1, replace(peer.gossip.statuses[1], hears=(0, 7, 11)), table.now)
+    assert peer.gossip.online == {0, 1}
 
 
 def test_early_messages_wait_within_a_bound_and_a_flood_stops_nothing(table):

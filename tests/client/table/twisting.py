@@ -1,0 +1,92 @@
+"""Frames and records that are well-formed MessagePack but make no sense, followed all the way to the screen."""
+
+import json
+from contextlib import closing, suppress
+
+import msgpack
+
+from kozel_client.config import Config
+from kozel_client.home import Home
+from kozel_client.session.scene import Scene, WaitingScene
+from kozel_client.session.seat import Seat
+from kozel_client.session.session import Options, Session
+from kozel_client.session.visiting import Visiting
+from kozel_client.table.events import Review
+from kozel_client.table.export import written_match
+from kozel_client.table.lobby import Knock, Lobby, Refused, Said, Source, Start
+from kozel_client.table.phrase import Phrase
+from kozel_client.table.record import Record
+from kozel_client.ui.jsonl import as_json
+from kozel_client.ui.narrator import replay_lines
+from kozel_client.ui.screens.frame import compose
+from kozel_client.ui.state import State
+from kozel_netcore.errors import StorageError
+from kozel_netcore.lan.events import Received
+from kozel_netcore.wire import pack
+from tests.client.table.simulation import catalog
+from tests.netcore.support import record
+
+ODD = [None, True, 0, 1, 2, 5, 11, 35, 2**31, 2**36 - 1, -1, "", " ", "{x}", "\x1b[2J", b"", bytes(32), [], [0], {}]
+
+
+def twisted(data, random):
+    """The same structure with one or two of its values replaced, dropped or repeated."""
+    root = [msgpack.unpackb(data)]
+    for _ in range(random.randint(1, 2)):
+        places, lists = [], [root]
+        while lists:
+            items = lists.pop()
+            places += [(items, index) for index in range(len(items))]
+            lists += [item for item in items if isinstance(item, list)]
+        items, index = random.choice(places)
+        choices = [[random.choice(ODD)]] * 4 + [[], [items[index]] * 2] * (items is not root)
+        items[index : index + 1] = msgpack.unpackb(msgpack.packb(random.choice(choices)))
+    return msgpack.packb(root[0])
+
+
+def draw(state, events, scene):
+    state.hear(events, scene)
+    json.dumps([as_json(event) for event in events])
+    for size in [(80, 24), (40, 12)]:
+        compose(state, *size).rows()
+
+
+def visit_a_twisted_host(folder, roster, random):
+    """Returns the phase that the guest came to."""
+    session = Session(Home(folder), Config(), catalog(), Options(catalog, name="Borya", scripted=True))
+    state, host = State(print, Config(), "Borya"), roster.members[0]
+    with closing(session):
+        seat = session.sit(Seat.fresh(session.home, "Borya"), networked=False)
+        seat.addresses[host.curve] = "127.0.0.1", 1
+        session.go(Visiting(session, seat, host.curve))
+        lobby = Lobby.open("Yard", host, roster.terms, {}, approve=False)
+        lobby.receive(seat.curve, Knock(seat.credentials.member, lobby.room.version, b""))
+        lobby.set_ready(host.curve, True)
+        talk = [Said("Anya", "hello"), Refused(Phrase("{x}", {"x": 1}), False), Source("yard", "")]
+        frames = [pack(frame) for frame in (lobby.room, *talk, Start(lobby.roster, (None, None)))]
+        spoiled = random.choice([0, 0, 4, 4, 1, 2, 3])
+        frames[spoiled] = twisted(frames[spoiled], random)
+        for data in frames:
+            session._guarded(lambda data=data: session._from_network(seat, Received(host.curve, data)))
+            session._guarded(lambda: session.phase.tick(0.0))
+            if not session.finished:
+                draw(state, session._events, session._scene())
+            session._events = []
+        return type(session.phase).__name__
+
+
+def replay_a_twisted_record(entries, random):
+    """An unfinished record has no signature over its summaries. Returns whether this one could be read."""
+    header, summary = entries[0], entries[-2]
+    parts = (twisted(header, random), summary) if random.random() < 0.2 else (header, twisted(summary, random))
+    with suppress(StorageError):
+        read = Record.read(record(*parts)[0])
+        if read.deals:
+            written_match(read), replay_lines(read.deals[0])
+            state, scene = State(print, Config(), "Anya"), Scene(WaitingScene(""))
+            draw(state, [Review("bura", tuple(read.deals))], scene)
+            for _ in read.deals[0].pictures:
+                state.step(1, 0)
+                draw(state, [], scene)
+            return True
+    return False

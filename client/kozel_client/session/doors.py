@@ -60,7 +60,7 @@ def join(session: Session, wanted: str | None, wait: float | None = None) -> Non
             address = parse_address(wanted, session.options.interface)
         except LanError as error:
             raise BadInput(explain(error)) from None
-    session.go(Seeking(session, wanted, address, wait, lambda table: visit(session, table)))
+    session.go(Seeking(session, wanted or None, address, wait, lambda table: visit(session, table)))
 
 
 def visit(session: Session, table: Sighting) -> None:

@@ -51,9 +51,11 @@ def identity(home: Home) -> SigningKey:
 class Seat:
     """Holds the lock until `release`. Without a `node` the table is on this machine alone."""
 
-    def __init__(self, home: Home, path: Path, saved: Saved, lock: FileLock) -> None:
-        self.path, self.saved, self._lock = path, saved, lock
+    def __init__(self, home: Home, path: Path, saved: Saved) -> None:
+        """Raises filelock's Timeout if a running program holds this seat."""
+        self.path, self.saved, self._lock = path, saved, _lock(path)
         self.credentials = Credentials.issue(saved.secret, identity(home), curve_public(saved.secret), saved.name)
+        self._lock.acquire(blocking=False)
         self.curve = self.credentials.member.curve
         self.addresses = dict(saved.addresses)
         self.node: Node | None = None
@@ -62,20 +64,15 @@ class Seat:
     @classmethod
     def fresh(cls, home: Home, name: str) -> Self:
         home.seats.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path = home.seats / f"{secrets.token_hex(8)}.seat"
-        lock = _lock(path)
-        lock.acquire()
-        return cls(home, path, Saved(secrets.token_bytes(32), name), lock)
+        return cls(home, home.seats / f"{secrets.token_hex(8)}.seat", Saved(secrets.token_bytes(32), name))
 
     @classmethod
     def reclaim(cls, home: Home, path: Path) -> Self | None:
         """None if a running program holds it."""
-        lock = _lock(path)
         try:
-            lock.acquire(blocking=False)
+            return cls(home, path, unpack(path.read_bytes(), Saved))
         except Timeout:
             return None
-        return cls(home, path, unpack(path.read_bytes(), Saved), lock)
 
     def connect(self, interface: str | None, port: int, deliver: Callable[[Event], None]) -> None:
         """Listen on this port; with 0, on the one that the others remember, if it is free."""

@@ -13,6 +13,9 @@ from ..table.events import DealOver, Event, Moved, Problem, TrickTaken, YourTurn
 from ..table.peer import Peer, Turn
 from .session import Session
 
+AUTO_THINK_MS = 100
+"""With --auto a match should pass without pauses."""
+
 
 class Turns:
     """`asked` is the player's view while the choice is his."""
@@ -65,8 +68,10 @@ class Turns:
 
     def think(self, level: str, view: View) -> Move:
         """Runs on a worker's thread."""
+        options, usual = self._session.options, self._session.config.think
+        think_ms = options.think or (min(usual, AUTO_THINK_MS) if options.auto else usual)
         with view.rules.blaming_plugins():
-            return make_bot(level, think_ms=self._session.options.think or self._session.config.think).choose(view)
+            return make_bot(level, think_ms=think_ms).choose(view)
 
     def _begin(self, turn: Turn) -> None:
         peer, options = self._peer, self._session.options

@@ -1,4 +1,4 @@
-"""Every speed and memory figure, each beside its baseline from the same run. Linux only; all on loopback.
+"""Every speed and memory figure, each beside its baseline from the same run. Linux only; on loopback and a private LAN.
 
 python -m tests.benchmarks.speed [PART ...]
 """
@@ -8,12 +8,13 @@ import os
 import tempfile
 
 from tests.benchmarks import playouts
-from tests.benchmarks.speed import dealing, longevity, moving, starting
+from tests.benchmarks.speed import dealing, longevity, moving, outage, starting
 
 PARTS = {
     "deal": dealing.measure,
     "move": moving.measure,
     "start": starting.measure,
+    "outage": outage.measure,
     "playouts": playouts.measure,
     "long": longevity.measure,
 }

@@ -236,7 +236,7 @@ class Peer:
         item = item_of(entry)
         offset = self._recorder.write(item)
         self.disk_fault = None
-        self._unsynced |= message.sender == self.me
+        self._unsynced = True
         self.gossip.spread(Batch(ledger.table, (item,)), message.sender, via)
         if isinstance(entry, Ballot):
             self._announce(entry)

@@ -3,6 +3,7 @@
 import pytest
 
 from kozel_client.table.events import Chat, Problem
+from kozel_client.table.messages import Status
 from kozel_client.table.peer import Peer
 from kozel_netcore.log import Signed
 from kozel_netcore.wire import pack
@@ -73,6 +74,21 @@ def test_two_who_cannot_reach_each_other_play_and_talk_through_a_third():
     table.machines[1].peer.note("chat", "hello", table.now)
     table.run().agreed()
     assert [event for event in table.machines[2].events if isinstance(event, Chat)] == [Chat("Borya", "hello")]
+
+
+def test_a_peer_says_that_it_is_done_only_when_that_would_survive_a_power_cut():
+    unsynced = []
+
+    class Watched(Peer):
+        def step(self, now):
+            frames, disk = super().step(now), table.machines[self.me].disk
+            said = [frame for _, frame in frames if isinstance(frame, Status) and self.me in frame.done]
+            unsynced.extend(len(disk.data) - disk.synced for _ in said)
+            return frames
+
+    table = bura(kinds=dict.fromkeys(range(3), Watched))
+    table.run()
+    assert set(unsynced) == {0}
 
 
 def test_a_peer_that_has_finished_stays_until_the_others_have_everything():

@@ -7,7 +7,7 @@ import signal
 import time
 from collections import Counter
 from collections.abc import Generator, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -93,15 +93,15 @@ def _winners(contest: _Contest, matches: int, jobs: int) -> Generator[int | None
     try:
         for first in range(0, matches, _AT_A_TIME):
             with _deaf_to_ctrl_c():  # the workers start here, and inherit it
-                winners = pool.map(contest.play, range(matches)[first : first + _AT_A_TIME])
-            yield from winners
+                futures = [pool.submit(contest.play, number) for number in range(matches)[first : first + _AT_A_TIME]]
+            yield from (future.result() for future in as_completed(futures))
     except BrokenProcessPool:
         raise KozelError(Text("a process of the arena died; try again with --jobs 1")) from None
     finally:
         for worker in multiprocessing.active_children():
             if worker not in others:
                 worker.terminate()
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown()  # cancels nothing: before Python 3.12, a broken pool trips over a cancelled future
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 import json
 import multiprocessing
+import sys
 
+import pexpect
 import pytest
 
 from kozel_client.cli.main import main
@@ -66,6 +68,16 @@ def test_a_failing_drop_in_is_named(arena, tmp_path, jobs):
     (tmp_path / "fails.py").write_text(FAILS)
     error = arena(f"kozel --with fails --plugins-dir {tmp_path} --levels easy,easy --jobs {jobs}", status=1)
     assert "fails.py, line 6: ZeroDivisionError" in error and error.count("\n") == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_shows_progress_and_ctrl_c_ends_it_cleanly(home):
+    call = "-m kozel_client arena kozel-draw --levels easy,blind --matches 99999 --jobs 2"
+    with pexpect.spawn(sys.executable, call.split(), encoding="utf-8", timeout=120) as terminal:
+        terminal.expect(r"[1-9]\d*/99999")
+        terminal.sendintr()
+        assert "Traceback" not in terminal.read()
+        assert terminal.wait() == 130
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from pathlib import Path
 from tests.client.ui.terminal import ENTER, F3, Terminal
 
 PICTURE = Path(__file__).parents[2] / "docs" / "table.svg"
-SIZE = 112, 36
+SIZE = 120, 40
 WIDTH, HEIGHT, MARGIN = 9, 18, 10
 BACKGROUND, FOREGROUND = "1c1c1c", "d0d0d0"
 CONFIG = 'name = "Anya"\nbackground = "dark"\nthink = 50\ntrick-pause = 0'
@@ -72,9 +72,13 @@ def characters(row, top):
                 yield f'<text x="{left}" y="{top + 14}" fill="#{colour}"{weight}>{escape(char)}</text>'
 
 
+def hand_and_buttons(terminal):
+    return [line[:84] for line in terminal.lines[26:36]]
+
+
 def is_worth_showing(terminal):
-    """Some deals and tricks have been played, and the player must follow to two or three cards."""
-    felt = "\n".join(line[:79] for line in terminal.lines[:24])
+    """Some deals and tricks have been played, and the player is the last to play to this one."""
+    felt = "\n".join(line[:84] for line in terminal.lines[:26])
     tricks = sum(map(int, re.findall(r"tricks (\d)", terminal.text)))
     return "deal 1 " not in terminal.lines[0] and tricks in (1, 2) and len(re.findall(r"[│┃]\w+[♣♠♥♦]", felt)) == 3
 
@@ -93,8 +97,9 @@ def main():
                 PICTURE.parent.mkdir(exist_ok=True)
                 PICTURE.write_text(svg(terminal.screen), encoding="utf-8")
                 return
+            before = hand_and_buttons(terminal)
             terminal.press(ENTER)
-            terminal.lose("Hint:")
+            terminal.until(lambda before=before: hand_and_buttons(terminal) != before)
     raise SystemExit("The match ended before a moment worth showing; run this again.")
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
 from prompt_toolkit.application import Application
@@ -16,6 +16,7 @@ from ..text import say
 def run_beside(app: Application[None], session: Session, hear: Callable[[list[Event], Scene], object]) -> None:
     """`hear` is called on the application's thread. What the session says as it closes is printed afterwards."""
     parting: list[Event] = []
+    jobs: list[Future[None]] = []
 
     def deliver(events: list[Event], scene: Scene) -> None:
         if session.config.bell and any(isinstance(event, YourTurn) for event in events):
@@ -23,9 +24,9 @@ def run_beside(app: Application[None], session: Session, hear: Callable[[list[Ev
         hear(events, scene)
         app.invalidate()
 
-    def leave() -> None:
+    def leave(error: BaseException | None = None) -> None:
         if app.is_running and not app.is_done:
-            app.exit()
+            app.exit(exception=error) if error else app.exit()
 
     def play(loop: asyncio.AbstractEventLoop) -> None:
         def listen(events: list[Event]) -> None:
@@ -41,17 +42,20 @@ def run_beside(app: Application[None], session: Session, hear: Callable[[list[Ev
             with suppress(RuntimeError):
                 loop.call_soon_threadsafe(leave)
 
-    running = []
+    def begin() -> None:
+        loop = asyncio.get_running_loop()
+        loop.set_exception_handler(lambda _, context: leave(context.get("exception")))
+        jobs.append(thread.submit(play, loop))
+
+    thread = ThreadPoolExecutor(1, "kozel-session")
     try:
-        with ThreadPoolExecutor(1, "kozel-session") as thread:
-            try:
-                with suppress(EOFError):  # the terminal has gone
-                    app.run(pre_run=lambda: running.append(thread.submit(play, asyncio.get_running_loop())))
-            finally:
-                session.stop()
+        with suppress(EOFError):  # the terminal has gone
+            app.run(pre_run=begin, set_exception_handler=False)
     finally:
+        session.stop()
+        thread.shutdown()
         for event in parting:
             if isinstance(event, Notice | Problem):
                 print(say(event.text))
-    for job in running:
+    for job in jobs:
         job.result()

@@ -26,7 +26,7 @@ _URGENT = ("problem", "waiting", "vote", "returned", "dropped", "adjourned", "le
 
 
 class State:
-    """`message` stays above the prompt until the player acts. `typed` is the line that he has not yet sent."""
+    """`message` stays above the prompt until the player acts or his turn comes. `typed` is the line that he has not yet sent."""
 
     def __init__(self, send: Callable[[str], object], config: Config, name: str) -> None:
         self._send, self.config, self.name = send, config, name
@@ -79,11 +79,14 @@ class State:
         self.scene = scene
         if isinstance(scene.place, TableScene):
             self._narrator.open_count = scene.place.open_count
-        lines = []
+        answer: list[Line] = []
         for event in events:
             self._note(event)
-            lines += self._narrator.tell(event)
-        self._show(lines)
+            for line in self._narrator.tell(event):
+                (answer if line.kind == "info" else self.log).append(line)
+                if line.kind in _URGENT:
+                    self.message = [line]
+        self._show(answer)
         if isinstance(scene.place, TableScene):
             self._follow(scene.place)
 
@@ -168,6 +171,8 @@ class State:
                     self.picked, self.focus, self.message = (), None, ()
                 if move.partition(" ")[0] not in ("play", "fold", "pass"):
                     self._said[seat] = spoken(f"{move} {card_names(shown)}".rstrip())
+            case e.YourTurn():
+                self.message = ()
             case e.TrickTaken():
                 self._said = {}
                 self._hold(event, self.config.pauses.trick)
@@ -185,15 +190,11 @@ class State:
     def _hold(self, held: e.TrickTaken | Tableau, seconds: float) -> None:
         self._held, self.held_until = held, time.monotonic() + seconds
 
-    def _show(self, lines: Sequence[Line]) -> None:
-        answer = [line for line in lines if line.kind == "info"]
-        self.log.extend(line for line in lines if line.kind != "info")
+    def _show(self, answer: Sequence[Line]) -> None:
         if len(answer) > 2 or sum(len(line.text) for line in answer) > LONGEST_MESSAGE:
             self.overlay = Reading("", tuple(answer))
         elif answer:
             self.message = answer
-        if urgent := [line for line in lines if line.kind in _URGENT]:
-            self.message = urgent[-2:]
 
 
 def _final(table: TableScene, summary: Summary, said: dict[int, str]) -> Tableau:

@@ -11,7 +11,7 @@ from prompt_toolkit.styles import Style
 from ..config import Config
 from .canvas import Span
 
-_ASCII = str.maketrans("♣♠♥♦╭╮╰╯─│┏┓┗┛━┃░▮•·…†▸◂▴▾★✓›←→↑↓◎", "CSHD..''-|####=##|^-~+><^v*+><>^v$")
+_ASCII = str.maketrans("♣♠♥♦╭╮╰╯─│┏┓┗┛━┃░▮•·…†▸◂▴▾★✓›←→↑↓◎«»—", "CSHD..''-|####=##|^-~+><^v*+><>^v$''-")
 
 _FELT, _RAIL, _PAPER, _GOLD, _INK = "#14654a", "#0e4636", "#fdfbf3", "#ffd75f", "#1c1c1c"
 

@@ -15,7 +15,7 @@ from kozel_client.home import Home
 from kozel_client.session import doors
 from kozel_client.session.scene import Choice, LobbyScene, Scene, TableScene, WaitingScene
 from kozel_client.session.session import Options, Session
-from kozel_client.table.events import DealOver, Notice, Review, TrickTaken
+from kozel_client.table.events import DealOver, Notice, Problem, Review, TrickTaken, YourTurn
 from kozel_client.ui import picking
 from kozel_client.ui.canvas import Page, wrapped
 from kozel_client.ui.completion import SceneCompleter
@@ -118,6 +118,14 @@ def test_the_sixes_show_a_pip_for_each_point_against_the_other_side():
     state = State(print, CONFIG, "A")
     state.hear([], Scene(table))
     assert [len(re.findall("[♣♠♥♦]", lines_of(state)[row])) for row in (4, 7)] == [8, 2]
+
+
+def test_a_refusal_goes_when_the_turn_comes():
+    state = State(print, CONFIG, "Ann")
+    state.hear([Problem("not yet")], state.scene)
+    assert "not yet" in lines_of(state)[21]
+    state.hear([YourTurn(0, ("pass",))], state.scene)
+    assert "not yet" not in "".join(lines_of(state))
 
 
 def test_a_long_answer_can_be_read_to_its_end_while_a_question_waits():

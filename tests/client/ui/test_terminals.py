@@ -67,6 +67,14 @@ def test_an_interruption_leaves_the_terminal_as_it_was(home, how):
         assert b"kozel resume takes it up" in terminal.output
 
 
+def test_closing_the_terminal_ends_the_program(home):
+    with Terminal(home, "play", "kozel") as terminal:
+        terminal.see("Your turn")
+        terminal.child.ptyproc.fileobj.close()
+        terminal.child.wait()  # pytest's own time limit bounds this
+        assert terminal.child.signalstatus is None
+
+
 def test_a_dumb_terminal_gets_lines(home):
     with Terminal(home, "play", "kozel-draw", TERM="dumb") as terminal:
         terminal.see("Your turn. Hand:")

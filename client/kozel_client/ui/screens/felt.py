@@ -36,8 +36,9 @@ def draw(area: Area, tableau: Tableau, size: Size) -> None:
         _seat(place, tableau, (scene.seat + turn) % players, size)
     mine = area.part(third, width=third) if players > 2 else area
     _pile(mine, area.height - 1 - size.height, scene, scene.seat, size)
-    dealer: list[Span] = [("", " "), ("dim", Text("dealer"))] if scene.seat == scene.dealer else []
-    mine.centre(area.height - 1, [*_plate(scene, scene.seat, mine.width - width_of(dealer)), *dealer])
+    plate = _plate(scene, scene.seat, mine.width)
+    dealing = [*plate, ("", " "), ("dim", Text("dealer"))]
+    mine.centre(height - 1, dealing if scene.seat == scene.dealer and width_of(dealing) <= mine.width else plate)
     if scene.picture and scene.picture.stock:
         _stock(area, scene.picture, players, size)
     return None

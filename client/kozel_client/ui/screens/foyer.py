@@ -19,7 +19,7 @@ def draw(area: Area, scene: FoyerScene) -> str:
     page = area.page
     if page.focus is None:
         page.focus = "resume" if scene.unfinished else "play kozel"
-    needed = 5 + len(scene.games) + max(1, len(scene.tables)) + 2 * bool(scene.unfinished)
+    needed = 4 + len(scene.games) + max(1, len(scene.tables)) + 2 * bool(scene.unfinished)
     banner = 9 if area.height >= needed + 12 else 4 if area.height >= needed + 4 else 0
     _banner(area.part(height=banner).painted("felt"))
     area = area.part(0, banner + (area.height > 12)).inset(max(1, (area.width - WIDEST) // 2))

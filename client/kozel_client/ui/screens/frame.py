@@ -119,11 +119,11 @@ def _title_bar(bar: Area, framing: _Framing) -> None:
 
 
 def _key_bar(bar: Area, keys: Sequence[tuple[str, str]]) -> None:
-    """Where not all fit, the last are kept: those are the ways to help and out."""
-    hints = [(key, [("strong", key), ("", " "), ("dim", text), ("", "  ")]) for key, text in keys]
-    while len(hints) > 1 and sum(width_of(spans) for _, spans in hints) > bar.width + 2:
-        del hints[0]
+    hints = {key: [("strong", key), ("", " "), ("dim", text), ("", "  ")] for key, text in keys}
+    for key in ("F4", "F2", *hints):  # the least needed go first, where not all fit
+        if key not in ("F1", "Esc") and sum(map(width_of, hints.values())) > bar.width + 2:
+            hints.pop(key, None)
     x = 0
-    for key, spans in hints:
+    for key, spans in hints.items():
         action = SHORTCUTS[key][0] if key in SHORTCUTS else Close() if key == "Esc" else None
         x = bar.put(x, 0, spans[:-1], Button(key, key, action) if action else None) + 2

@@ -1,5 +1,6 @@
 """The player's own cards, and the line under them: whose turn it is and the moves that need a button."""
 
+from kozel_plugins.engine.cards import mask_of
 from kozel_plugins.engine.errors import Text
 
 from ...session.explaining import in_order
@@ -55,7 +56,7 @@ def _buttons(tableau: Tableau) -> list[Button]:
     lines = picking.moves_with(scene.choices, tableau.raised)
     buttons = [Button(line.partition(" ")[0], spoken(line.partition(" ")[0]), line) for line in lines]
     bare = [choice.text for choice in scene.choices if not choice.cards]
-    return buttons + [typing(line, spoken(line.rpartition(" ")[2])) for line in bare]
+    return buttons + [typing(line, spoken(line).rpartition(" ")[2]) for line in bare]
 
 
 def _waiting(scene: TableScene) -> str:
@@ -76,7 +77,9 @@ def _button(card: int) -> Button:
 
 def _style(tableau: Tableau, card: int, focus: str | None) -> str:
     scene = tableau.scene
-    usable = picking.usable(scene.choices, tableau.raised) or picking.usable(scene.choices)
+    usable = picking.usable(scene.choices, tableau.raised)
+    if not usable & ~mask_of(tableau.raised):  # nothing can be added, so another card would take their place
+        usable = picking.usable(scene.choices)
     styles = {
         "trump": card in scene.trumps,
         "legal": usable >> card & 1,

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, ValidationError, convert, structs
 from kozel_plugins.engine.errors import BadInput, Text, suggest
 
 from .home import Home
-from .tomlfile import read_toml, write_toml
+from .tomlfile import read_toml, what_fits, write_toml
 
 
 class Pauses(NamedTuple):
@@ -53,7 +53,7 @@ def change_setting(home: Home, config: Config, name: str, typed: str) -> Config:
         value = convert(word, field.type, strict=False)
     except ValidationError as error:
         choices = _choices(field)
-        cause = Text("choose from {choices}", choices=", ".join(choices)) if choices else str(error)
+        cause = Text("choose from {choices}", choices=", ".join(choices)) if choices else what_fits(field.type, error)
         raise BadInput(Text("{name} cannot be that: {cause}", name=name, cause=cause)) from None
     write_toml(home.config, {name: value}, keep=True)
     return structs.replace(config, **{field.name: value})

@@ -1,9 +1,9 @@
 """Text on its way to a person: translated, and harmless whoever wrote it."""
 
 import errno
+import json
 import locale
 import os
-import tomllib
 import unicodedata
 from pathlib import Path
 from string import Formatter
@@ -44,7 +44,14 @@ def use_language(language: str | None) -> None:
     """Speak this language from now on; None follows the locale."""
     _catalog.clear()
     if (language or _locale_language()) == "ru":
-        _catalog.update(tomllib.loads((Path(__file__).parent / "locale" / "ru.toml").read_text(encoding="utf-8")))
+        _catalog.update(read_catalog(Path(__file__).parent / "locale" / "ru.toml"))
+
+
+def read_catalog(path: Path) -> dict[str, str]:
+    """Each entry is one line of two quoted strings, so it can be read as JSON, many times faster than by tomllib."""
+    lines = path.read_text(encoding="utf-8").splitlines()
+    entries = (line.replace('" = "', '": "', 1) for line in lines if line.startswith('"'))
+    return dict(json.loads("{" + ",".join(entries) + "}"))
 
 
 def speaks_russian() -> bool:

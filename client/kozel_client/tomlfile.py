@@ -36,13 +36,24 @@ def read_toml(path: Path, schema: type[S], keep_case: tuple[str, ...] = ()) -> S
         try:
             values[fields[name].name] = msgspec.convert(value, fields[name].type, strict=False)
         except msgspec.ValidationError as error:
-            choices = [word for word in getattr(fields[name].type, "__args__", ()) if isinstance(word, str)]
-            cause = Text("choose from {choices}", choices=", ".join(choices)) if choices else str(error)
+            kind = fields[name].type
+            choices = [word for word in getattr(kind, "__args__", ()) if isinstance(word, str)]
+            cause = Text("choose from {choices}", choices=", ".join(choices)) if choices else what_fits(kind, error)
             raise _at(path, text, key, Text("{name} cannot be that: {cause}", name=name, cause=cause)) from None
     for field in fields.values():
         if field.required and not values.get(field.name):
             raise BadInput(Text("{file} has no {name}; add it", file=str(path), name=field.encode_name))
     return schema(**values)
+
+
+def what_fits(kind: object, error: msgspec.ValidationError) -> str:
+    """What to write instead. For a rare kind of value, msgspec's own words, which cannot be translated."""
+    match msgspec.inspect.type_info(kind):
+        case msgspec.inspect.IntType(ge=int(least), le=int(most)):
+            return Text("give a number from {least} to {most}", least=least, most=most)
+        case msgspec.inspect.BoolType():
+            return Text("choose from {choices}", choices="true, false")
+    return str(error)
 
 
 def write_toml(path: Path, values: Mapping[str, object], *, keep: bool) -> None:

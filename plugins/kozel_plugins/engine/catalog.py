@@ -20,7 +20,7 @@ from .hooks import PROJECT, Manager
 from .textfile import read_text
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
-BUILT_IN = "built-in"
+BUILT_IN = Text("built-in")
 NAME = re.compile(r"[^\W_][\w-]{0,39}")
 
 

@@ -111,8 +111,9 @@ class Foyer(Phase):
 
         numbered = {str(number): table for number, table in enumerate(self._tables(), 1)}
         known = numbered | {"{}:{}".format(*table.address): table for table in numbered.values()}
-        if rest in known:
-            doors.visit(self.session, known[rest])
+        named = [table for table in numbered.values() if clean_name(table.beacon.name).lower() == rest.lower()]
+        if rest in known or len(named) == 1:
+            doors.visit(self.session, known.get(rest) or named[0])
         else:
             doors.join(self.session, rest or None, wait=3)
 

@@ -26,7 +26,7 @@ _URGENT = ("problem", "waiting", "vote", "returned", "dropped", "adjourned", "le
 
 
 class State:
-    """`message` stays above the prompt until the player acts or his turn comes. `typed` is the line that he has not yet sent."""
+    """`message` stays above the prompt until the player acts or his turn comes. `typed` is not yet sent."""
 
     def __init__(self, send: Callable[[str], object], config: Config, name: str) -> None:
         self._send, self.config, self.name = send, config, name

@@ -72,7 +72,7 @@ def _draw(body: Area, view: View, state: State) -> _Framing:
         case LobbyScene():
             advice = lobby.draw(body, view, state.log)
             keys = [choose, go, ("PgUp", Text("log")), *_shortcuts("F1", "F2")]
-            return _Framing([view.room.name, view.room.terms.game], lobby.invitation(view), advice, keys)
+            return _Framing([view.room.name, view.room.terms.game], lobby.invitation(view, body.width), advice, keys)
         case Tableau(scene):
             advice = table.draw(body, view, state.log)
             keys = [("←→", Text("choose")), (Text("Space"), Text("pick")), ("Enter", Text("play"))]

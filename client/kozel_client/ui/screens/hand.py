@@ -6,10 +6,11 @@ from kozel_plugins.engine.errors import Text
 from ...session.explaining import in_order
 from ...session.scene import TableScene
 from ...session.words import spoken
+from ...text import say
 from .. import picking
 from ..buttons import Button, Pick, typing
 from ..canvas import Area, button_width, width_of
-from ..cards import Size, draw_card, face, spread
+from ..cards import Size, draw_card, face, spread, with_suits
 from ..narrator import short_name
 from ..views import Tableau
 
@@ -38,7 +39,7 @@ def draw_moves(area: Area, tableau: Tableau) -> None:
     cards = [_button(card) for card in _cards(scene) if usable >> card & 1 or not scene.choices]
     area.page.menu.append([*cards, *buttons])
     status = [("on-turn", " "), ("on-turn", Text("Your turn")), ("on-turn", " ")] if scene.choices else []
-    status = status or [("accent" if tableau.caption else "dim", tableau.caption or _waiting(scene))]
+    status = status or with_suits("accent" if tableau.caption else "dim", say(tableau.caption or _waiting(scene)))
     if buttons and width_of(status) + button_width(*buttons) > area.width:
         status = []
     focused = next((n for n, button in enumerate(buttons) if button.key == area.page.focus), 0)

@@ -12,8 +12,10 @@ from ..narrator import Line
 from .reading import draw_log, heading, paged
 
 
-def invitation(scene: LobbyScene) -> str:
-    return Text("Friends type: kozel join {address}", address=scene.address) if scene.address else ""
+def invitation(scene: LobbyScene, width: int) -> str:
+    if scene.address is None or width < 70:
+        return scene.address or ""
+    return Text("Friends type: kozel join {address}", address=scene.address)
 
 
 def draw(area: Area, scene: LobbyScene, log: Reversible[Line]) -> str:

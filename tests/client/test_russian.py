@@ -1,7 +1,10 @@
 """Everything that the program says has a Russian translation, and Russian works as it is typed."""
 
 import ast
+import json
 import re
+import subprocess
+import sys
 import tomllib
 from collections.abc import Mapping
 from functools import cache
@@ -9,16 +12,39 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
+from prompt_toolkit.completion import CompleteEvent
+from prompt_toolkit.document import Document
 
 import kozel_client
 import kozel_netcore
 import kozel_plugins
+from kozel_client.cli.main import main
+from kozel_client.locale import words
+from kozel_client.session.explaining import MOVES
+from kozel_client.session.scene import Scene, WaitingScene
+from kozel_client.session.words import english, spoken
+from kozel_client.text import read_catalog, tr, use_language
+from kozel_client.ui.completion import SceneCompleter
+from kozel_client.ui.narrator import short_name
 from kozel_netcore.errors import NetError
 from kozel_plugins.engine.about import Game
+from kozel_plugins.engine.cards import card_name
 from kozel_plugins.engine.catalog import Catalog, examples, load_file
+from kozel_plugins.engine.errors import Text
+from kozel_plugins.engine.notation import parse_cards
+from tests.plugins.support import CASES
 
 TRANSLATED = {"Text", "NetError", *(kind.__name__ for kind in NetError.__subclasses__())}
-RUSSIAN = tomllib.loads((Path(kozel_client.__file__).parent / "locale" / "ru.toml").read_text(encoding="utf-8"))
+FILE = Path(kozel_client.__file__).parent / "locale" / "ru.toml"
+RUSSIAN = tomllib.loads(FILE.read_text(encoding="utf-8"))
+ENGLISH = re.compile(r"(?<![\w/=-])(the|a|an|is|of|to|and|or|not|in|for|you|your|bot|deal|usage|options)(?![\w/=-])")
+"""Words that any English sentence here has, and that are not the name of a rule, a command or a flag."""
+
+
+@pytest.fixture(autouse=True)
+def english_afterwards(home):
+    yield
+    use_language("en")
 
 
 @cache
@@ -75,4 +101,184 @@ def test_translations_keep_their_fields_and_daggers():
     def marks(text):
         return {name for name, spec in fields(text) if spec in ("", "typed", "os")}, text.count("†")
 
-    assert [english for english, russian in RUSSIAN.items() if marks(english) != marks(russian)] == []
+    assert [template for template, russian in RUSSIAN.items() if marks(template) != marks(russian)] == []
+
+
+def test_the_program_reads_the_catalog_as_toml_does():
+    assert read_catalog(FILE) == RUSSIAN
+
+
+def test_every_command_and_move_has_a_russian_word_that_reads_back():
+    phases = (Path(kozel_client.__file__).parent / "session").glob("*.py")
+    usages = [usage for path in phases for usage in re.findall(r'@command\(\s*"(.+?)"', path.read_text("utf-8"))]
+    kinds = "signal trailer|last|strong", "boast mirror|trousers|double-trousers"
+    assert len(usages) > 30
+    for usage in (*usages, *MOVES, *kinds, *(word for p in catalog().plugins.values() for word in p.about.moves)):
+        russian = words.in_russian(usage)
+        assert not re.search("[A-MO-Za-z]", russian), f"add to locale/words.py: {usage}"
+        typed = [word for word in re.split("[ |]", usage) if word.islower()]
+        assert [english(word) for word in re.split("[ |]", russian) if word.islower()] == typed
+
+
+def test_no_russian_word_has_two_meanings():
+    spellings = " ".join(words.RUSSIAN.values()).replace("ё", "е").split()
+    assert len(spellings) == len(set(spellings))
+
+
+def test_what_a_translation_tells_the_player_to_type_is_understood():
+    told = {line for text in RUSSIAN.values() for line in re.findall(r"(?:аберите|набрать|или|либо) «(.+?)»", text)}
+    assert {"играть", "готов", "голос отменить", "да"} <= told
+    assert [line for line in told if not all(english(word).isascii() for word in line.split())] == []
+
+
+def test_an_example_of_a_card_in_russian_letters_is_that_card():
+    assert [parse_cards(words.in_russian(card_name(card).lower())) for card in range(36)] == [(n,) for n in range(36)]
+
+
+@pytest.mark.parametrize(
+    ("line", "russian"),
+    [
+        ("play 7H KH", "ход 7H KH"),
+        ("play kozel", "играть kozel"),
+        ("last", "взятка"),
+        ("signal last", "сигнал последняя"),
+        ("without save", "без save"),
+        ("set stop ask", "настройка stop ask"),
+    ],
+)
+def test_a_word_is_translated_for_its_place(line, russian):
+    use_language("ru")
+    assert spoken(line) == russian
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("", ["счёт", "без", "бот"]), ("счет", ["счёт"]), ("без ", ["save"]), ("бот ", ["добавить"]), ("sc", ["score"])],
+)
+def test_completion_offers_russian_unless_the_line_is_begun_in_english(typed, offered):
+    use_language("ru")
+    scene = Scene(WaitingScene(""), completions=("score", "without save", "bot add"))
+    found = SceneCompleter(lambda: scene).get_completions(Document(typed), CompleteEvent(completion_requested=True))
+    assert [completion.text for completion in found] == offered
+
+
+def test_a_bot_named_in_russian_is_known_for_a_bot():
+    use_language("ru")
+    assert short_name(tr(Text("{name} (bot)", name="Миша"))) == "Миша"
+
+
+def said(capsys, *arguments, status=0):
+    try:
+        assert main(arguments) == status
+    except SystemExit as stop:  # how argparse ends --help
+        assert stop.code == status
+    return "".join(capsys.readouterr())
+
+
+def assert_russian(text):
+    assert re.search("[а-я]", text)
+    assert [line for line in text.splitlines() if ENGLISH.search(line)] == []
+
+
+@pytest.mark.parametrize("command", ["--help", "host --help", "plugins new --help", "games", "plugins", "history"])
+def test_listings(capsys, command):
+    assert_russian(said(capsys, "--lang", "ru", *command.split()))
+
+
+@pytest.mark.parametrize("game", [game.name for game in catalog().games])
+def test_the_rules_of_each_game(capsys, game):
+    assert_russian(said(capsys, "rules", game, "--lang=ru"))
+
+
+@pytest.mark.parametrize(
+    ("command", "complaint"),
+    [
+        ("referee", "не хватает аргумента ФАЙЛ; см. kozel referee --help"),
+        ("rules --players", "после --players нужно значение"),
+        ("rules --players x", "--players: нужно число от 1 до 99"),
+        ("games --all", "незнакомые аргументы: --all"),
+        ("referee no.deal", "no.deal: нет такого файла или папки"),
+        ("rules bura --with svara", "svara не годится для bura: ничьих здесь не бывает; уберите --with svara"),
+    ],
+)
+def test_bad_input(capsys, command, complaint):
+    assert complaint in said(capsys, "--lang", "ru", *command.split(), status=2)
+
+
+def test_the_referee_says_which_rule_is_broken(capsys):
+    complaint = said(capsys, "referee", str(CASES / "bura--illegal-mixed-lead.deal"), "--lang", "ru", status=1)
+    assert re.search("строка .*: заходить нужно с одной масти", complaint)
+
+
+@pytest.mark.parametrize(
+    ("environment", "config", "flags", "russian"),
+    [
+        ({"LC_ALL": "ru_RU.UTF-8"}, "auto", [], True),
+        ({"LC_ALL": "", "LC_MESSAGES": "", "LANG": "ru_RU.UTF-8"}, "auto", [], True),
+        ({"LANG": "ru_RU.UTF-8"}, "auto", [], False),
+        ({}, "ru", [], True),
+        ({"LC_ALL": "ru_RU.UTF-8"}, "en", [], False),
+        ({}, "ru", ["--lang", "en"], False),
+    ],
+)
+def test_the_flag_overrules_the_config_and_that_the_locale(
+    capsys, monkeypatch, home, environment, config, flags, russian
+):
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    home.mkdir()
+    (home / "config.toml").write_text(f'lang = "{config}"')
+    assert said(capsys, "--help", *flags).startswith("запуск: " if russian else "usage: ")
+
+
+PLAY = [sys.executable, "-m", "kozel_client", "play", "bura", "--level", "easy", "--name", "Аня", "--lang", "ru"]
+RANKS = {"J": "валет", "Q": "дама", "K": "король", "A": "туз"}
+SUITS = {"C": "треф", "S": "пик", "H": "червей", "D": "бубён"}
+
+
+def answer(moves, played):
+    """Plays cards by their full names, and at its next turn claims."""
+    if "пас" in moves:
+        return "пас"
+    if played and "вскрываюсь" in moves:
+        return "вскрываюсь\nда"
+    move = next((move for move in moves if move.startswith("ход")), moves[0])
+    return re.sub(r"(10|\w)([CSHD])", lambda card: f"{RANKS.get(card[1], card[1])} {SUITS[card[2]]}", move)
+
+
+def test_a_match_played_in_russian_words():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8", "bufsize": 1}
+    lines, played, slips = [], False, "помощь\nстоп никогда\nподсказк\nдесятка\nхвалёнка штаны\n"
+    with subprocess.Popen([*PLAY, "--plain", "--deals", "4"], **pipes) as game:
+        for line in game.stdout:
+            lines.append(line)
+            if line.startswith("Ваш ход. На руках"):
+                game.stdin.write(slips + answer(line.strip().partition("Можно: ")[2].split(", "), played) + "\n")
+                slips = ""
+            elif line.startswith(("Аня: ", "Сдача")):
+                played = line.startswith("Аня: ход")
+            elif line.startswith("Запись партии"):
+                game.stdin.close()
+    text = "".join(lines)
+    assert game.returncode == 0
+    assert_russian(text)
+    for expected in (
+        "\nКозырь: ",
+        "\nсказать ТЕКСТ - ",
+        "Отныне: стоп никогда.",
+        "может быть, подсказка?",
+        "«десятка» — не ход и не карта",
+        "нет хода «хвалёнка»",
+        "Аня: ход ",
+        "Аня: вскрываюсь",
+        "Партия окончена",
+    ):
+        assert expected in text
+
+
+def test_json_keeps_its_names_and_moves_in_english():
+    run = subprocess.run([*PLAY, "--json", "--auto", "easy", "--deals", "1"], capture_output=True, check=True)
+    events = [json.loads(line) for line in run.stdout.splitlines()]
+    assert all(key.isascii() for event in events for key in (*event, event["event"], event.get("move", "")))
+    assert {"move", "match_over"} <= {event["event"] for event in events}
+    assert_russian(next(event["why"] for event in events if event["event"] == "deal_over"))

@@ -110,11 +110,14 @@ class AtTable(Phase):
 
     def unknown(self, word: str, line: str) -> None:
         """Whatever is no command is a move."""
+        if word in explaining.MOVES and all(known.split()[0] != word for known in self.rules.words):
+            raise IllegalMove(Text("the rules of this table have no {word}", word=word))
         text = " ".join(map(english, line.split()))
         try:
             typed = parse_move(text, self.rules.words, explaining.MOVES)
         except BadInput:
-            if get_close_matches(word, spellings(self.commands)):
+            cutoff = 0.6 if word.isascii() else 0.7  # or «десятка» would be taken for «взятка»
+            if get_close_matches(word, spellings(self.commands), cutoff=cutoff):
                 super().unknown(word, line)
             raise
         view = self._asked()

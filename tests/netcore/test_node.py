@@ -69,6 +69,7 @@ def bare(cleanup):
         dealer.curve_serverkey = node.key
         dealer.connect(f"tcp://127.0.0.1:{node.port}")
         cleanup.callback(context.destroy, 0)
+        cleanup.callback(monitor.close)  # not sooner: ZeroMQ blocks on an event that it cannot deliver
         cleanup.callback(dealer.disable_monitor)
 
         def befalls(event):

@@ -1,8 +1,9 @@
 """What a screen draws. A scene is immutable, so the screen's thread may read it at any time."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct
 
 from kozel_netcore.lan.beacon import Sighting
 from kozel_plugins.engine.scoring import Chips
@@ -17,8 +18,7 @@ class GameLine(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class FoyerScene:
+class FoyerScene(Struct, frozen=True):
     """`tables` are numbered from 1 for `join`. Their text is not yet cleaned. `unfinished` names a record."""
 
     name: str
@@ -27,8 +27,7 @@ class FoyerScene:
     games: tuple[GameLine, ...]
 
 
-@dataclass(frozen=True)
-class WaitingScene:
+class WaitingScene(Struct, frozen=True):
     text: str
 
 
@@ -43,8 +42,7 @@ class RuleLine(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class LobbyScene:
+class LobbyScene(Struct, frozen=True):
     """`seat` is None while the player waits at the door, and `address` None at a table with no network."""
 
     room: Room
@@ -64,8 +62,7 @@ class Choice(NamedTuple):
     risky: bool
 
 
-@dataclass(frozen=True)
-class TableScene:
+class TableScene(Struct, frozen=True):
     """`picture` is None while the pack is shuffled.
 
     `trumps` runs from the highest down and `ranks` from the lowest up. `away` are seats.
@@ -97,8 +94,7 @@ class TableScene:
 Place: TypeAlias = FoyerScene | WaitingScene | LobbyScene | TableScene
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(Struct, frozen=True):
     """`question` awaits a line, such as one of `answers`. `completions` are whole lines that make sense now.
 
     `meanings` explain some of those lines, or their first words.
@@ -108,4 +104,4 @@ class Scene:
     question: str | None = None
     answers: tuple[str, ...] = ()
     completions: tuple[str, ...] = ()
-    meanings: Mapping[str, str] = field(default_factory=dict)
+    meanings: Mapping[str, str] = {}

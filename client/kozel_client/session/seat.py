@@ -4,9 +4,8 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from filelock import FileLock, Timeout
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -19,6 +18,9 @@ from kozel_netcore.wire import pack, unpack
 
 from ..home import Home
 from ..table.roster import Credentials
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 class Saved(Struct, frozen=True):
@@ -52,7 +54,7 @@ class Seat:
     """Holds the lock until `release`. Without a `node` the table is on this machine alone."""
 
     def __init__(self, home: Home, path: Path, saved: Saved) -> None:
-        """Raises filelock's Timeout if a running program holds this seat."""
+        """Raises TimeoutError if a running program holds this seat."""
         self.path, self.saved, self._lock = path, saved, _lock(path)
         self.credentials = Credentials.issue(saved.secret, identity(home), curve_public(saved.secret), saved.name)
         self._lock.acquire(blocking=False)
@@ -71,7 +73,7 @@ class Seat:
         """None if a running program holds it."""
         try:
             return cls(home, path, unpack(path.read_bytes(), Saved))
-        except Timeout:
+        except TimeoutError:
             return None
 
     def connect(self, interface: str | None, port: int, deliver: Callable[[Event], None]) -> None:
@@ -109,7 +111,9 @@ class Seat:
                 Path(self._lock.lock_file).unlink()
 
 
-def _lock(path: Path) -> FileLock:
+def _lock(path: Path) -> "BaseFileLock":
+    from filelock import FileLock  # slow to import, and the first screen seldom needs it
+
     return FileLock(path.with_suffix(".lock"), thread_local=False)
 
 
@@ -117,7 +121,7 @@ def unfinished(home: Home) -> Iterator[tuple[Path, Saved]]:
     """The seats that no running program holds: those in a match first, and the newest first."""
     found = []
     for path in home.seats.glob("*.seat"):
-        with suppress(OSError, Malformed, Timeout), _lock(path).acquire(blocking=False):
+        with suppress(OSError, Malformed), _lock(path).acquire(blocking=False):
             saved = unpack(path.read_bytes(), Saved)
             found.append((saved.record is not None, path.stat().st_mtime, path, saved))
     for *_, path, saved in sorted(found, key=lambda entry: entry[:3], reverse=True):

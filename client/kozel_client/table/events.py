@@ -1,40 +1,36 @@
 """What a table tells its player. Seats count from 0, and card sets are masks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from .roster import Terms
 from .story import Pile, Summary
 
 
-@dataclass(frozen=True)
-class TableOpened:
+class TableOpened(Struct, frozen=True):
     name: str
     address: str | None
     terms: Terms
 
 
-@dataclass(frozen=True)
-class Started:
+class Started(Struct, frozen=True):
     seat: int
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class DealBegun:
+class DealBegun(Struct, frozen=True):
     number: int
     dealer: int
 
 
-@dataclass(frozen=True)
-class TrumpsSet:
+class TrumpsSet(Struct, frozen=True):
     suit: int
     turned: int | None
 
 
-@dataclass(frozen=True)
-class Moved:
+class Moved(Struct, frozen=True):
     """`move` is as it is typed, with ?? for what this seat may not see. `shown` is a hand that it laid open."""
 
     seat: int
@@ -42,8 +38,7 @@ class Moved:
     shown: int
 
 
-@dataclass(frozen=True)
-class TrickTaken:
+class TrickTaken(Struct, frozen=True):
     """`folded` are the seats that played face down."""
 
     winner: int
@@ -51,22 +46,19 @@ class TrickTaken:
     folded: tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class DealOver:
+class DealOver(Struct, frozen=True):
     """`cheated` tells an offence from a forfeit."""
 
     summary: Summary
     cheated: bool = False
 
 
-@dataclass(frozen=True)
-class YourTurn:
+class YourTurn(Struct, frozen=True):
     hand: int
     legal: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class MatchOver:
+class MatchOver(Struct, frozen=True):
     """`winners` and `goats` are seats, and `titles` what the goats have earned."""
 
     score: tuple[int, ...]
@@ -77,37 +69,32 @@ class MatchOver:
     titles: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Review:
+class Review(Struct, frozen=True):
     """The player asks to go through finished deals, all cards up."""
 
     game: str
     deals: tuple[Summary, ...]
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     """The next line typed answers this."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Chat:
+class Chat(Struct, frozen=True):
     name: str
     text: str
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(Struct, frozen=True):
     """News, or the answer to a command. `kind` is the name of its JSON event."""
 
     text: str
     kind: str = "notice"
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     text: str
 
 

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -11,9 +11,11 @@ from kozel_netcore.log import Count, Hash
 from kozel_plugins.engine.errors import BadInput, Text, suggest
 
 from ..text import MAX_CHAT, MAX_NAME, clean, clean_name, tr
-from .match import Stage
 from .phrase import Phrase
 from .roster import MAX_SEATS, Carried, Member, Name, Packed, Place, Roster, Terms, Word
+
+if TYPE_CHECKING:
+    from .match import Stage
 
 MAX_SOURCE = 200_000
 MAX_AT_THE_DOOR = 8
@@ -104,7 +106,7 @@ ToGuest: TypeAlias = Room | Said | Refused | Source | Start
 
 
 def room_after(
-    roster: Roster, stage: Stage, present: Sequence[int], winners: Sequence[int] | None, before: Room | None
+    roster: Roster, stage: "Stage", present: Sequence[int], winners: Sequence[int] | None, before: Room | None
 ) -> Room:
     """The lobby after a match, seats kept. With no `winners` the score is carried, and bots replace the absent."""
     wins = {chair.name: chair.wins for chair in before.chairs if chair} if before else {}

@@ -1,37 +1,33 @@
 """What a click or Enter can do, and how the arrows go from one button to the next."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class Pick:
+
+class Pick(Struct, frozen=True):
     card: int
 
 
-@dataclass(frozen=True)
-class Draft:
+class Draft(Struct, frozen=True):
     """Begin a line at the prompt, for the player to finish."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """Go through a review by so many moves or deals."""
 
     moves: int = 0
     deals: int = 0
 
 
-@dataclass(frozen=True)
-class Focus:
+class Focus(Struct, frozen=True):
     key: str
 
 
-@dataclass(frozen=True)
-class Close:
+class Close(Struct, frozen=True):
     pass
 
 

@@ -3,9 +3,8 @@
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from kozel_plugins.engine.cards import card_names
 from kozel_plugins.engine.errors import Text
@@ -65,7 +64,7 @@ class State:
         raised = self.picked or picking.typed_cards(self.typed)
         if held is None or place.picture is None:
             return Tableau(place, said=self._said, raised=raised)
-        picture = structs.replace(place.picture, trick=held.piles, best=held.winner)
+        picture = replace(place.picture, trick=held.piles, best=held.winner)
         caption = Text("{name} takes the trick.", name=short_name(place.names[held.winner]))
         unseen_lead = bool(place.picture.trick)
         scene = replace(place, picture=picture, choices=() if unseen_lead else place.choices)
@@ -199,6 +198,6 @@ class State:
 
 def _final(table: TableScene, summary: Summary, said: dict[int, str]) -> Tableau:
     """The table as the deal left it, with the cards that were still held turned up."""
-    picture = structs.replace(before_gathering(summary.pictures[-1]), turn=None)
+    picture = replace(before_gathering(summary.pictures[-1]), turn=None)
     scene = replace(table, picture=picture, score=summary.score, choices=(), trumps=summary.trumps)
     return Tableau(scene, outcome_text(summary, table.score), said)

@@ -1,10 +1,10 @@
 """What the full screen shows besides the session's own scenes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from typing import Self, TypeAlias
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..session.scene import FoyerScene, LobbyScene, TableScene, WaitingScene
 from ..table.events import MatchOver
@@ -12,18 +12,16 @@ from ..table.story import Picture, Summary
 from .narrator import Line
 
 
-@dataclass(frozen=True)
-class Tableau:
+class Tableau(Struct, frozen=True):
     """A table as it is drawn. `caption` takes the place of whose turn it is, and `said` goes by seat."""
 
     scene: TableScene
     caption: str = ""
-    said: Mapping[int, str] = field(default_factory=dict)
+    said: Mapping[int, str] = {}
     raised: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """Text that needs the whole screen. `scrolled` counts rows from its start, or `from_end`."""
 
     title: str
@@ -32,8 +30,7 @@ class Reading:
     scrolled: int = 0
 
 
-@dataclass(frozen=True)
-class Reviewing:
+class Reviewing(Struct, frozen=True):
     """A place in finished deals, which are seen from the seat of the player called `name`."""
 
     game: str
@@ -51,8 +48,7 @@ class Reviewing:
         return replace(self, deal=deal, move=move)
 
 
-@dataclass(frozen=True)
-class Ending:
+class Ending(Struct, frozen=True):
     over: MatchOver
     table: TableScene
 
@@ -64,4 +60,4 @@ def before_gathering(picture: Picture) -> Picture:
     """If the move just made has ended a trick, the picture with that trick still on the table."""
     if picture.trick or not picture.move or picture.move[1].partition(" ")[0] not in ("play", "fold"):
         return picture
-    return structs.replace(picture, trick=picture.last_trick, best=picture.last_winner, turn=None)
+    return replace(picture, trick=picture.last_trick, best=picture.last_winner, turn=None)

@@ -85,15 +85,14 @@ def load_source(source: str, name: str, file: str) -> Plugin:
             exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise RuleError.of(error, [file]) from error
-    return _plugin(module, name, file, file, source)
+    return _plugin(Manager(), module, name, file, file, source)
 
 
 def plain_name(identifier: str) -> str:
     return identifier.lower().replace("_", "-")
 
 
-def _plugin(hooks: object, name: str, origin: str, file: str, source: str | None = None) -> Plugin:
-    manager = Manager()
+def _plugin(manager: Manager, hooks: object, name: str, origin: str, file: str, source: str | None = None) -> Plugin:
     try:
         manager.register(hooks)
         manager.check_pending()
@@ -103,6 +102,7 @@ def _plugin(hooks: object, name: str, origin: str, file: str, source: str | None
     except (Exception, SystemExit) as error:
         raise RuleError.of(error, [file]) from error
     marked = [caller.name for caller in manager.get_hookcallers(hooks) or ()]
+    manager.unregister(hooks)
     unmarked = [n for n in dir(hooks) if n.startswith("kozel_") and callable(getattr(hooks, n)) and n not in marked]
     if unmarked or not marked:
         raise RuleError(Text("{file}: every kozel_ function, and at least one, needs @hookimpl", file=file))
@@ -126,9 +126,11 @@ class Catalog:
     def built_in(cls) -> Self:
         modules = [import_module(f"kozel_plugins.{package}") for package in ("games", "house")]
         classes = [kind for module in modules for kind in module.PLUGINS]
+        names = [re.sub(r"(?<=[a-z])(?=[A-Z0-9])", "-", kind.__name__) for kind in classes]
+        manager = Manager()  # slow to make, so these share one
         return cls(
-            _plugin(kind(), re.sub(r"(?<=[a-z])(?=[A-Z0-9])", "-", kind.__name__), BUILT_IN, inspect.getfile(kind))
-            for kind in classes
+            _plugin(manager, kind(), name, BUILT_IN, inspect.getfile(kind))
+            for kind, name in zip(classes, names, strict=True)
         )
 
     @classmethod
@@ -147,7 +149,7 @@ class Catalog:
                 file = inspect.getfile(import_module(entry.module))
                 origin = f"package {entry.dist.name if entry.dist else entry.module}"
                 hooks = hooks() if isinstance(hooks, type) else hooks
-                catalog.add(_plugin(hooks, entry.name, origin, file, read_text(Path(file))))
+                catalog.add(_plugin(Manager(), hooks, entry.name, origin, file, read_text(Path(file))))
             except KozelError as error:
                 catalog.problems.append(error.text)
             except (Exception, SystemExit) as error:

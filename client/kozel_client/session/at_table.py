@@ -9,6 +9,7 @@ from kozel_plugins.engine.moves import Move
 from kozel_plugins.engine.notation import parse_move
 from kozel_plugins.engine.ranking import Ranking
 from kozel_plugins.engine.rules import Rules
+from kozel_plugins.engine.scoring import Chips
 from kozel_plugins.engine.settings import OPEN_COUNT, RANK_ORDER, SCOREBOOK, SIXES, TARGET
 from kozel_plugins.engine.view import View
 
@@ -58,6 +59,11 @@ class AtTable(Phase):
     def needs_input(self) -> bool:
         return self.turns.asked is not None or self.peer.ledger.match.trouble is not None
 
+    @property
+    def _chips(self) -> Chips | None:
+        unplayed = Chips((0,) * self.rules.players, 0) if self.rules.has("stakes") else None
+        return self.peer.ledger.match.stage.standing.chips or unplayed
+
     def carry_on(self) -> None:
         raise NotImplementedError
 
@@ -84,7 +90,7 @@ class AtTable(Phase):
             target=rules[TARGET],
             sixes=rules[SIXES] and not rules[SCOREBOOK].high_wins,
             open_count=rules[OPEN_COUNT],
-            chips=stage.standing.chips,
+            chips=self._chips,
             number=stage.standing.number,
             dealer=stage.standing.dealer,
             picture=picture(view.deal, view.known) if view and dealt else None,
@@ -170,14 +176,8 @@ class AtTable(Phase):
                 score=score,
             )
         )
-        if chips := standing.chips:
-            self.answer(
-                Text(
-                    "Chips: {chips}; the pot {pot}.",
-                    chips=explaining.score_text(chips.seats, self.names),
-                    pot=chips.pot,
-                )
-            )
+        if chips := self._chips:
+            self.answer(explaining.chips_text(chips.seats, chips.pot, self.names))
 
     @command("last", Text("the last trick"))
     def last(self, rest: str) -> None:
@@ -225,7 +225,7 @@ class AtTable(Phase):
 
     @command("say TEXT", Text("talk to the table"))
     def say(self, rest: str) -> None:
-        self.peer.note("chat", rest, time.monotonic())
+        self.peer.notes.send("chat", rest, time.monotonic())
 
     @command("leave", Text("a bot finishes this deal for you and then takes your seat"))
     def leave(self, rest: str) -> None:
@@ -239,7 +239,7 @@ class AtTable(Phase):
     @command("adjourn", Text("all stop, to resume another day"))
     def adjourn(self, rest: str) -> None:
         self.session.confirm(
-            Text("This stops the match for everyone."), lambda: self.peer.note("adjourn", "", time.monotonic())
+            Text("This stops the match for everyone."), lambda: self.peer.notes.send("adjourn", "", time.monotonic())
         )
 
     @command(

@@ -49,6 +49,10 @@ def score_text(score: Sequence[int], names: Sequence[str]) -> str:
     return ", ".join(f"{' + '.join(names[side :: len(score)])} {points}" for side, points in enumerate(score))
 
 
+def chips_text(chips: Sequence[int], pot: int, names: Sequence[str]) -> str:
+    return Text("Chips: {chips}; the pot {pot}.", chips=score_text(chips, names), pot=pot)
+
+
 def in_order(hand: int, trumps: Sequence[int], ranks: Sequence[int]) -> list[int]:
     """Plain suits from low to high, and then the trumps together, the highest last."""
 

@@ -15,6 +15,7 @@ from ..archive import record_name
 from ..table.events import DealBegun, DealOver, Event, MatchOver, Notice, Problem, Started, TableOpened
 from ..table.lobby import Knock, Lobby, Room, Start, room_after
 from ..table.messages import Batch, Note, Status
+from ..table.notes import REPEAT
 from ..table.parting import Parting
 from ..table.peer import Peer, describe_motion
 from ..table.record import Header, Recorder, decode, ending_of
@@ -112,9 +113,10 @@ class Playing(AtTable):
         if self.session.options.auto:
             self._vote_like_a_bot()
         self._send(now)
-        if peer.adjourned:
-            self.session.leave_table()
-            return now
+        if peer.notes.adjournment:
+            if peer.notes.may_go(now):
+                self.session.leave_table()
+            return now + REPEAT
         wake = min(self.turns.tick(now), peer.gossip.next_status)
         self._report(now)
         if self._parting.is_due(now):

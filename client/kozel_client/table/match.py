@@ -1,6 +1,7 @@
 """A match as a function of its closed rounds. The same code runs on every peer and in `verify`."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from kozel_plugins.engine.audit import audit
 from kozel_plugins.engine.blind_deal import BlindDeal
 from kozel_plugins.engine.cards import members
 from kozel_plugins.engine.deal import Deal
-from kozel_plugins.engine.errors import KozelError, Text
+from kozel_plugins.engine.errors import KozelError, RuleError, Text
 from kozel_plugins.engine.match import Booking, annul, book, charge, first_standing, offence_cost
 from kozel_plugins.engine.rules import Rules
 from kozel_plugins.engine.scoring import Standing
@@ -92,16 +93,17 @@ class Match:
     def overrule(self, motion: Motion, head: bytes) -> None:
         """End the deal as a vote has decided."""
         self.head = head
-        before = self.stage
-        if motion.action == "fork":
-            self._convict(motion.absent[0], Text("different messages went to different players"), self.deal)
-        else:
-            self._reseat(tuple(machine for machine in before.members if machine not in motion.absent))
-            if motion.action == "forfeit":
-                why = Text("{name} forfeits the deal", name=before.name_of(motion.absent[0]))
+        attempt = self.stage.attempt
+        if motion.action != "fork":
+            self._reseat(tuple(machine for machine in self.stage.members if machine not in motion.absent))
+        with suppress(RuleError), self.rules.blaming_plugins():  # if the rules cannot score it, it is void
+            if motion.action == "fork":
+                self._convict(motion.absent[0], Text("different messages went to different players"), self.deal)
+            elif motion.action == "forfeit":
+                why = Text("{name} forfeits the deal", name=self.stage.name_of(motion.absent[0]))
                 self._charge(motion.absent[0], why, self.deal, cheated=False)
-            else:
-                self._conclude(annul(before.standing), ("annulled",))
+        if self.stage.attempt == attempt:
+            self._conclude(annul(self.stage.standing), ("annulled",))
         self._begin()
 
     def view(self, seat: int) -> View | None:
@@ -233,6 +235,8 @@ class Match:
         cheated: bool = False,
     ) -> None:
         stage, deal = self.stage, self.deal
+        if not all(isinstance(tally, int) for tally in (*booking.standing.score, *points)):
+            raise RuleError(Text("a rule gives points or a score that is not a whole number"))
         summary = Summary(
             attempt=stage.attempt,
             number=stage.standing.number,
@@ -240,11 +244,13 @@ class Match:
             places=stage.names,
             verdict=booking.result.verdict,
             why=Phrase.of(booking.why),
+            before=stage.standing.score,
             score=booking.standing.score,
             hash=self.head,
             audited=faces is not None,
             offender=offender,
             points=points,
+            chips=booking.standing.chips,
             trumps=deal.ranking.trump_order if deal else (),
             written=written,
             pictures=film(deal, faces) if deal and faces else (),

@@ -1,14 +1,10 @@
 """One machine in a match. Call `receive` and the player's commands, then `step`, and send what it returns."""
 
-import secrets
 from collections import deque
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from kozel_netcore.errors import Malformed, StorageError
-from kozel_netcore.keys import verify
 from kozel_netcore.log import PROTOCOL, Body, Message, Signed, sign
 from kozel_netcore.wire import pack
 from kozel_plugins.engine.errors import Text
@@ -16,12 +12,13 @@ from kozel_plugins.engine.moves import Move
 from kozel_plugins.engine.rules import Rules
 from kozel_plugins.engine.view import View
 
-from ..text import MAX_CHAT, clean, explain
-from .events import Chat, DealOver, Emit, Event, Notice, Problem
+from ..text import explain
+from .events import DealOver, Emit, Event, Notice, Problem
 from .gossip import Gossip
 from .ledger import Entry, Ledger, item_of, message_of
 from .match import Insider
 from .messages import Action, Batch, Decision, Item, MatchFrame, Motion, Note, Roll, Status
+from .notes import Notes
 from .polls import VOTE, Ballot
 from .record import Header, How, Recorder, decode, ending_of, misplaced
 from .roster import Credentials
@@ -32,8 +29,6 @@ MAX_EARLY = 64
 """Messages from one neighbour that may wait for their round."""
 CATCH_UP = 3.0
 """After a restart: how long to wait for more news before signing again."""
-MAX_NOTES_A_SECOND = 10
-_NOTE = "kozel/note"
 
 
 class Turn(NamedTuple):
@@ -54,13 +49,13 @@ class Peer:
         self.ledger = Ledger(header.roster, rules, Insider(self.me, credentials.secret, self.trust_self), self._event)
         self.gossip = Gossip(self.me, self.ledger, recorder.journal)
         self.voter = Voter(self.me, self.ledger)
-        self.leaving = self.adjourned = self.ended = False
+        self.notes = Notes(self.me, credentials.key, self.ledger, self.gossip, emit)
+        self.leaving = self.ended = False
         self.welcome: set[int] = set()
         self.disk_fault: str | None = None
         self._disputed: tuple[int, bytes] | None = None
         self._choice: tuple[bytes, Move] | None = None
         self._early: dict[int, deque[Entry]] = {machine: deque(maxlen=MAX_EARLY) for machine in self.gossip.others}
-        self._notes: deque[tuple[float, int, bytes]] = deque(maxlen=256)
         self._unsynced = True
         self._catching_up = False
         self._last_news: float | None = None
@@ -113,11 +108,6 @@ class Peer:
     def vote(self, action: Action) -> None:
         self._cast(self.voter.cast(action, self.gossip.online, self.disputed), None)
 
-    def note(self, kind: str, text: str, now: float) -> None:
-        """Say something to the table, or adjourn it."""
-        note = Note(self.ledger.table, self.me, secrets.token_bytes(8), kind, clean(text, MAX_CHAT))  # type: ignore[arg-type]
-        self._take_note(replace(note, signature=self.credentials.key.sign(_NOTE, pack(note))), None, now)
-
     def receive(self, machine: int, frame: MatchFrame, now: float) -> None:
         if frame.table != self.ledger.table:
             return
@@ -126,7 +116,7 @@ class Peer:
                 self.gossip.heard(machine, frame, now)
                 self._last_news = self._last_news or now
             elif isinstance(frame, Note):
-                self._take_note(frame, machine, now)
+                self.notes.take(frame, machine, now)
             elif not self.ended:
                 self._take_batch(machine, frame, now)
         except Malformed:
@@ -140,6 +130,7 @@ class Peer:
             while not self.ended and self._act(now):
                 pass
             self.gossip.tick(now, self.leaving)
+            self.notes.tick(now)
             self._record_summaries()
             if self._unsynced and self.gossip.outbox:
                 self._recorder.journal.sync()
@@ -263,21 +254,6 @@ class Peer:
             stage = self.ledger.match.stage
             name, motion = stage.name_of(ballot.message.sender), describe_motion(ballot.motion, stage.name_of)
             self._emit(Notice(Text("{name} votes: {motion}.", name=name, motion=motion), "vote"))
-
-    def _take_note(self, note: Note, via: int | None, now: float) -> None:
-        keys = self.ledger.keys
-        lately = sum(sender == note.sender and when > now - 1 for when, sender, _ in self._notes)
-        if note.sender >= len(keys) or lately >= MAX_NOTES_A_SECOND or any(note.nonce == n for *_, n in self._notes):
-            return
-        if verify(keys[note.sender], _NOTE, pack(replace(note, signature=b"")), note.signature):
-            self._notes.append((now, note.sender, note.nonce))
-            self.gossip.spread(note, note.sender, via)
-            name = self.ledger.match.stage.name_of(note.sender)
-            if note.kind == "chat":
-                self._emit(Chat(name, clean(note.text, MAX_CHAT)))
-            elif note.sender in self.ledger.page.members:
-                self.adjourned = True
-                self._emit(Notice(Text("{name} adjourns the match; kozel resume takes it up.", name=name), "adjourned"))
 
     def _event(self, event: Event) -> None:
         if isinstance(event, DealOver):

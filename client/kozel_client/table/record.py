@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Annotated, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -11,16 +11,18 @@ from msgspec.structs import replace
 from kozel_netcore.errors import Malformed, StorageError
 from kozel_netcore.journal import Journal, read_entries
 from kozel_netcore.keys import SigningKey, verify
-from kozel_netcore.log import Count, Hash, Signed
+from kozel_netcore.log import Hash, Signed
 from kozel_netcore.wire import pack, unpack
 from kozel_plugins.engine.errors import Text
 from kozel_plugins.engine.match import winning_sides
 
 from ..text import explain
-from .ledger import Ledger
 from .messages import Decision
-from .roster import Index, Indexes, Packed, Roster
+from .roster import Index, Indexes, Packed, Roster, Tallies
 from .story import Summary
+
+if TYPE_CHECKING:
+    from .ledger import Ledger
 
 MAX_ENTRY = 4 * 2**20
 _TAG = "kozel/record/ending"
@@ -41,7 +43,7 @@ class Ending(Packed, frozen=True, tag="ending"):
     """`winners` and `seat` (the owner's) are seats. The signature covers every entry before it, too."""
 
     how: How
-    score: tuple[Count, ...]
+    score: Tallies
     hash: Hash
     seat: Index
     winners: Indexes
@@ -51,7 +53,7 @@ class Ending(Packed, frozen=True, tag="ending"):
 RecordEntry: TypeAlias = Header | Signed | Decision | Summary | Ending
 
 
-def ending_of(ledger: Ledger, owner: int, how: How) -> Ending:
+def ending_of(ledger: "Ledger", owner: int, how: How) -> Ending:
     """The ending, not yet signed, of a record that stops here."""
     rules, stage = ledger.match.rules, ledger.match.stage
     sides = winning_sides(rules, stage.standing.score) if how == "finished" else ()
@@ -179,4 +181,5 @@ def _fits(summary: Summary, players: int) -> bool:
         by_side = {len(picture.tricks), len(picture.points or picture.tricks)}
         if len(picture.hands) != players or by_side != {len(summary.score)}:
             return False
-    return max(seats) < players == len(summary.places) and len(summary.score) in (2, players)
+    by_seat = {len(summary.places), len(summary.chips[0]) if summary.chips else players}
+    return max(seats) < players and by_seat == {players} and len(summary.before) == len(summary.score) in (2, players)

@@ -23,6 +23,8 @@ Word = Annotated[str, Meta(max_length=100)]
 Words = Annotated[tuple[Word, ...], Meta(max_length=100)]
 Index = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
 Indexes = Annotated[tuple[Index, ...], Meta(max_length=MAX_SEATS)]
+Tallies = Annotated[tuple[int, ...], Meta(max_length=MAX_SEATS)]
+"""Scores, points or chips. A house rule may take them below zero."""
 
 
 class Packed(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
@@ -105,7 +107,7 @@ class Carried(Packed, frozen=True):
 
     number: Annotated[int, Meta(ge=1, le=2**31)]
     dealer: Index
-    score: Annotated[tuple[Count, ...], Meta(max_length=MAX_SEATS)]
+    score: Tallies
 
 
 class Roster(Packed, frozen=True):
@@ -137,4 +139,4 @@ class Roster(Packed, frozen=True):
             and all(name == clean_name(name) for name in names)
             and (self.carried is None or self.carried.dealer < self.terms.players)
         ):
-            raise Malformed("the roster of the table is not valid")
+            raise Malformed("the host sent a false list of players; let someone else host")

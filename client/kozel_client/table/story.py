@@ -13,7 +13,7 @@ from kozel_plugins.engine.deal import Deal, Play
 from kozel_plugins.engine.settings import OPEN_COUNT
 
 from .phrase import Phrase
-from .roster import MAX_SEATS, Index, Name, Packed
+from .roster import MAX_SEATS, Index, Name, Packed, Tallies
 
 Card = Annotated[int, Meta(ge=0, lt=36)]
 
@@ -41,7 +41,7 @@ class Picture(Packed, frozen=True):
     last_trick: Piles
     last_winner: Index | None
     tricks: tuple[Count, ...]
-    points: tuple[Count, ...] | None
+    points: Tallies | None
     trump: Annotated[int, Meta(ge=0, lt=4)]
     turned: Card | None
     stock: Count
@@ -54,6 +54,7 @@ class Summary(Packed, frozen=True, tag="deal"):
 
     `audited` says that every card was checked. `offender` is the seat that cheated or forfeited. `places` are
     the names by seat, `trumps` the trumps from the top, and `written` the deal in the referee's notation.
+    `before` is the score that it began with, and `chips` are each seat's and the pot.
     """
 
     attempt: Count
@@ -62,11 +63,13 @@ class Summary(Packed, frozen=True, tag="deal"):
     places: Annotated[tuple[Name, ...], Meta(max_length=MAX_SEATS)]
     verdict: Literal["won", "tied", "void", "redeal"]
     why: Phrase
-    score: Annotated[tuple[Count, ...], Meta(max_length=MAX_SEATS)]
+    before: Tallies
+    score: Tallies
     hash: Hash
     audited: bool
     offender: Index | None
-    points: tuple[Count, ...]
+    points: Tallies
+    chips: tuple[Tallies, int] | None
     trumps: tuple[Card, ...]
     written: tuple[str, ...]
     pictures: tuple[Picture, ...]

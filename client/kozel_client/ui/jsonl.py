@@ -43,6 +43,7 @@ def as_json(event: e.Event) -> dict[str, object]:
                 "hash": summary.hash.hex(),
                 "why": say(summary.why.text()),
                 "audited": summary.audited,
+                **({"chips": summary.chips[0], "pot": summary.chips[1]} if summary.chips else {}),
                 **({} if summary.offender is None else {"cheat" if cheated else "forfeit": summary.offender + 1}),
             }
         case e.MatchOver(score, digest, record, winners):

@@ -15,11 +15,13 @@ QUICK = ("burkozel", "--with", "pack=24", "--with", "to=99")
 
 
 def test_two_people_and_two_bots_in_one_home_and_the_records_that_they_leave(kozel):
-    host = kozel.host("Anya", "kozel", "--bots", 2, "--deals", 2, "--json", home="one").play_on()
+    host = kozel.host("Anya", "kozel", "--with", "stakes", "--bots", 2, "--deals", 2, "--json", home="one").play_on()
     guest = kozel.start("Borya", "join", host.expect("table")["address"], "--json", home="one").play_on()
     end = agreed(host, guest)
     (start,), (other,) = host.of_kind("start"), guest.of_kind("start")
     assert start["players"] == other["players"] and start["players"][other["seat"] - 1] == "Borya"
+    last = guest.of_kind("deal_over")[-1]
+    assert len(last["chips"]) == 4 and sum(last["chips"]) + last["pot"] == 0
     assert end["record"] != guest.of_kind("match_over")[0]["record"]
 
     assert json.loads(kozel.output("one", "verify", end["record"], "--json"))["hash"] == end["hash"]

@@ -21,7 +21,7 @@ from kozel_netcore.keys import SigningKey
 from kozel_netcore.log import Body, Signed
 from kozel_netcore.wire import pack, unpack
 from kozel_plugins.engine.build import build_rules
-from kozel_plugins.engine.catalog import Catalog
+from kozel_plugins.engine.catalog import Catalog, load_source
 from kozel_plugins.engine.mix import Mix
 
 NAMES = ("Anya", "Borya", "Vera", "Gleb", "Dasha", "Egor")
@@ -35,6 +35,10 @@ def catalog():
 
 def rules_of(game, *added, players=None, without=()):
     return build_rules(catalog(), Mix(game, players, added, without))
+
+
+def with_drop_in(game, source):
+    return build_rules(catalog().plus(load_source(source, "yard", "yard.py")), Mix(game, None, ("yard",)))
 
 
 class Crash(BaseException):

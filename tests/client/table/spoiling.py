@@ -40,7 +40,7 @@ class Specimen:
 
         self.waiting = Table(rules).run_to("commit")
         speaker = self.waiting.machines[1].peer
-        speaker.note("chat", "hello", 0.0)
+        speaker.notes.send("chat", "hello", 0.0)
         speaker.gossip.hurry()
         frames = [frame for _, frame in speaker.step(self.waiting.now)]
         frames += [Batch(table.roster.table, (message.signed,)) for message in self.messages[:6]]

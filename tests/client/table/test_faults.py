@@ -71,9 +71,22 @@ def test_two_who_cannot_reach_each_other_play_and_talk_through_a_third():
     table = bura()
     table.split([1], [2])
     table.run_to("move", 1)
-    table.machines[1].peer.note("chat", "hello", table.now)
+    table.machines[1].peer.notes.send("chat", "hello", table.now)
     table.run().agreed()
     assert [event for event in table.machines[2].events if isinstance(event, Chat)] == [Chat("Borya", "hello")]
+
+
+def test_nobody_goes_before_his_neighbours_have_heard_of_an_adjournment():
+    table = bura().run_to("commit")
+    table.split([0], [2])
+    table.loss = 1
+    first, *others = (machine.peer.notes for machine in table.machines)
+    first.send("adjourn", "", table.now)
+    table.wait(1)
+    assert not first.may_go(table.now)
+    table.loss = 0
+    table.run(lambda: first.may_go(table.now), seconds=1).wait(0.2)
+    assert [notes.adjournment for notes in others] == [first.adjournment] * 2
 
 
 def test_a_peer_says_that_it_is_done_only_when_that_would_survive_a_power_cut():

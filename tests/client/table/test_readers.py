@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from kozel_client.table.events import Chat
 from kozel_client.table.messages import Batch, MatchFrame, Note
-from kozel_client.table.peer import MAX_EARLY, MAX_NOTES_A_SECOND
+from kozel_client.table.notes import MAX_NOTES_A_SECOND
+from kozel_client.table.peer import MAX_EARLY
 from kozel_client.table.phrase import Phrase
 from kozel_netcore.errors import Malformed, StorageError
 from kozel_netcore.keys import SigningKey
@@ -120,7 +121,7 @@ def test_early_messages_wait_within_a_bound_and_a_flood_stops_nothing(table):
 
 def test_chat_is_cut_cleaned_and_limited_in_rate(table):
     for _ in range(50):
-        table.machines[1].peer.note("chat", "\x1b[2J\u202e" + "x" * 10_000, table.now)
+        table.machines[1].peer.notes.send("chat", "\x1b[2J\u202e" + "x" * 10_000, table.now)
     table.wait(0.5)
     heard = [event.text for event in table.machines[0].events if isinstance(event, Chat)]
     assert heard == ["[2J" + "x" * 296 + "…"] * MAX_NOTES_A_SECOND

@@ -4,11 +4,8 @@ import pytest
 
 from kozel_client.table.events import Problem
 from kozel_client.table.peer import Peer
-from kozel_plugins.engine.build import build_rules
-from kozel_plugins.engine.catalog import load_source
 from kozel_plugins.engine.errors import BadInput
-from kozel_plugins.engine.mix import Mix
-from tests.client.table.simulation import Table, catalog, rules_of
+from tests.client.table.simulation import Table, rules_of, with_drop_in
 
 
 def stalled(*groups, deals=2, at="commit"):
@@ -144,14 +141,33 @@ def kozel_steps():
 
 @pytest.mark.parametrize("machines", [1, 2])
 def test_a_plugin_that_crashes_is_named_with_its_line_and_the_deal_can_be_voided(machines):
-    plugin = load_source(CRASHING, "crashing", "crashing.py")
-    rules = build_rules(catalog().plus(plugin), Mix("kozel", 4, ("crashing",)))
-    table = Table(rules, machines)
+    table = Table(with_drop_in("kozel", CRASHING), machines)
     table.run(lambda: all(machine.peer and machine.peer.ledger.match.trouble for machine in table.machines))
     first = table.machines[0]
-    assert "crashing.py, line 7" in first.peer.ledger.match.trouble
+    assert "yard.py, line 7" in first.peer.ledger.match.trouble
     before = len(first.results)
     table.vote("void", range(machines))
     table.run(lambda: len(first.results) > before)
     voided = first.results[before].summary
     assert (voided.verdict, voided.score, voided.offender) == ("redeal", (0, 0), None)
+
+
+def scoring(declaration):
+    return f"from kozel_plugins import *\n@hookimpl\ndef kozel_scoring():\n    return [{declaration}]"
+
+
+def test_a_forfeit_that_a_plugin_cannot_score_voids_the_deal():
+    table = Table(with_drop_in("kozel", scoring("Observer(lambda deal, result: 1 / 0)")), 3).run_to("commit")
+    table.split([0, 1], [2])
+    table.wait(3)
+    table.vote("forfeit", [0, 1])
+    first = table.run(lambda: table.machines[0].results).machines[0].results[0].summary
+    assert (first.verdict, first.score) == ("redeal", (0, 0))
+
+
+def test_points_below_zero_are_recorded_and_fractions_are_a_fault_of_the_rule():
+    below = Table(with_drop_in("kozel-halves", scoring("Bonus(lambda deal, side: -200)")), 1).run().machines[0]
+    assert max(below.record.deals[0].points) < 0 and below.verify().ending.how == "finished"
+    table = Table(with_drop_in("kozel-halves", scoring("Bonus(lambda deal, side: 0.5)")), 1)
+    table.run(lambda: (peer := table.machines[0].peer) and peer.ledger.match.trouble)
+    assert "whole number" in table.machines[0].peer.ledger.match.trouble

@@ -42,13 +42,12 @@ def _at_the_end(view: Reviewing) -> bool:
 def _scene(view: Reviewing) -> TableScene:
     deal = view.deals[view.deal]
     sides = len(deal.score)
-    before = view.deals[view.deal - 1].score if view.deal else deal.score if len(view.deals) == 1 else (0,) * sides
     return TableScene(
         game=view.game,
         seat=deal.places.index(view.name) if view.name in deal.places else 0,
         names=deal.places,
         side_of=tuple(seat % sides for seat in range(len(deal.places))),
-        score=deal.score if _at_the_end(view) else before,
+        score=deal.score if _at_the_end(view) else deal.before,
         number=deal.number,
         dealer=deal.dealer,
         picture=before_gathering(deal.pictures[view.move]) if deal.pictures else None,

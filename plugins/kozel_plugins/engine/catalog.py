@@ -85,14 +85,16 @@ def load_source(source: str, name: str, file: str) -> Plugin:
             exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise RuleError.of(error, [file]) from error
-    return _plugin(Manager(), module, name, file, file, source)
+    return _plugin(module, name, file, file, source)
 
 
 def plain_name(identifier: str) -> str:
     return identifier.lower().replace("_", "-")
 
 
-def _plugin(manager: Manager, hooks: object, name: str, origin: str, file: str, source: str | None = None) -> Plugin:
+def _plugin(hooks: object, name: str, origin: str, file: str, source: str) -> Plugin:
+    """A stranger's plugin, checked against the hooks' specifications."""
+    manager = Manager()
     try:
         manager.register(hooks)
         manager.check_pending()
@@ -102,17 +104,27 @@ def _plugin(manager: Manager, hooks: object, name: str, origin: str, file: str, 
     except (Exception, SystemExit) as error:
         raise RuleError.of(error, [file]) from error
     marked = [caller.name for caller in manager.get_hookcallers(hooks) or ()]
-    manager.unregister(hooks)
     unmarked = [n for n in dir(hooks) if n.startswith("kozel_") and callable(getattr(hooks, n)) and n not in marked]
     if unmarked or not marked:
         raise RuleError(Text("{file}: every kozel_ function, and at least one, needs @hookimpl", file=file))
     if not isinstance(about, About | Game):
         raise RuleError(Text("{file}: kozel_about must return About or Game", file=file))
-    text = about.text or " ".join((hooks.__doc__ or "").split())
-    about = replace(about, name=plain_name(about.name or name), text=text)
+    about = _completed(about, name, hooks)
     if not NAME.fullmatch(about.name):
         raise RuleError(Text("{file}: a name may have only letters, digits and hyphens; rename it", file=file))
     return Plugin(about, hooks, origin, file, source)
+
+
+def _built_in(kind: type) -> Plugin:
+    """Pluggy checks these when a table takes them. To check all at every start would delay the first screen."""
+    hooks, name = kind(), re.sub(r"(?<=[a-z])(?=[A-Z0-9])", "-", kind.__name__)
+    about = _completed(getattr(hooks, "kozel_about", About)(), name, hooks)
+    return Plugin(about, hooks, BUILT_IN, inspect.getfile(kind))
+
+
+def _completed(about: About | Game, name: str, hooks: object) -> About | Game:
+    text = about.text or " ".join((hooks.__doc__ or "").split())
+    return replace(about, name=plain_name(about.name or name), text=text)
 
 
 class Catalog:
@@ -125,13 +137,7 @@ class Catalog:
     @classmethod
     def built_in(cls) -> Self:
         modules = [import_module(f"kozel_plugins.{package}") for package in ("games", "house")]
-        classes = [kind for module in modules for kind in module.PLUGINS]
-        names = [re.sub(r"(?<=[a-z])(?=[A-Z0-9])", "-", kind.__name__) for kind in classes]
-        manager = Manager()  # slow to make, so these share one
-        return cls(
-            _plugin(manager, kind(), name, BUILT_IN, inspect.getfile(kind))
-            for kind, name in zip(classes, names, strict=True)
-        )
+        return cls(_built_in(kind) for module in modules for kind in module.PLUGINS)
 
     @classmethod
     def load(cls, folders: Iterable[Path]) -> Self:
@@ -149,7 +155,7 @@ class Catalog:
                 file = inspect.getfile(import_module(entry.module))
                 origin = f"package {entry.dist.name if entry.dist else entry.module}"
                 hooks = hooks() if isinstance(hooks, type) else hooks
-                catalog.add(_plugin(Manager(), hooks, entry.name, origin, file, read_text(Path(file))))
+                catalog.add(_plugin(hooks, entry.name, origin, file, read_text(Path(file))))
             except KozelError as error:
                 catalog.problems.append(error.text)
             except (Exception, SystemExit) as error:

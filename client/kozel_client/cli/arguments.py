@@ -41,6 +41,9 @@ class _Formatter(argparse.HelpFormatter):
         super().add_usage(usage, actions, groups, tr(Text("usage: ")) if prefix is None else prefix)
 
 
+FIRST_SCREEN = "seat.first_screen"
+
+
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(**{**options, "add_help": False, "formatter_class": _Formatter})
@@ -132,7 +135,7 @@ def _arena(parser: argparse.ArgumentParser) -> None:
 
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="kozel", description=tr(Text("Bura, Burkozel and Kozel over a LAN, with no server.")))
-    parser.set_defaults(run="seat.first_screen")
+    parser.set_defaults(run=FIRST_SCREEN)
     _flag(parser, "--version", Text("print the version"), action="store_const", dest="run", const="listing.version")
     for add in (_common, _seat):
         add(parser)

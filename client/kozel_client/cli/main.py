@@ -13,7 +13,7 @@ from kozel_plugins.engine.errors import BadInput, KozelError, Text
 from ..config import load_config
 from ..home import Home
 from ..text import explain, use_language
-from .arguments import build_parser
+from .arguments import FIRST_SCREEN, build_parser
 from .call import Call, warn
 
 INTERRUPTED = 130
@@ -48,7 +48,7 @@ def _run(arguments: list[str]) -> int:
     config = load_config(home)
     if not asked and config.lang != "auto":
         use_language(config.lang)
-    flags = vars(build_parser().parse_args(arguments))
+    flags = vars(build_parser().parse_args(arguments)) if arguments else {"run": FIRST_SCREEN}  # which is quicker
     module, function = flags.pop("run").split(".")
     status: int = getattr(import_module(f"{__package__}.{module}"), function)(Call(home, config, **flags))
     return status

@@ -9,7 +9,6 @@ from kozel_plugins.engine.moves import Move
 from kozel_plugins.engine.view import View
 
 LEVELS = ("blind", "easy", "strong")
-DEFAULT_LEVEL = "strong"
 DEFAULT_THINK_MS = 1000
 
 

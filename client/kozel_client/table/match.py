@@ -265,6 +265,6 @@ def _spectated(deal: Deal) -> tuple[object, ...]:
     asked = ask and (ask.seat, sorted(offer.verb.word for offer in rules.offers[ask.question]))
     winners = [trick.winner for trick in deal.tricks]
     # A drop-in may be at fault, and its state shows that before a move is judged by it.
-    memos = sorted((memo.name, repr(value)) for memo, value in deal.memos.items())
     foreign = any(plugin.source is not None for plugin in rules.plugins)
-    return asked, [members(hand) for hand in deal.hands], deal.stock, winners, deal.ranking.suit, memos * foreign
+    memos = sorted((memo.name, repr(value)) for memo, value in deal.memos.items()) if foreign else []
+    return asked, [members(hand) for hand in deal.hands], deal.stock, winners, deal.ranking.suit, memos

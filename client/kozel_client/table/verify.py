@@ -16,7 +16,6 @@ from .story import Summary
 
 
 class Verified(NamedTuple):
-    attempts: int
     ending: Ending
     offences: list[str]
 
@@ -44,8 +43,7 @@ def verify_record(data: bytes, rules_of: Callable[[Header], Rules], progress: Ca
                 _check_summary(entry, unrecorded.pop(entry.hash, None))
             elif isinstance(entry, Ending):
                 _check_ending(entry, ledger, owner, unrecorded)
-                stage = ledger.match.stage
-                verified = Verified(stage.attempt, entry, [text for text in offences.values() if text])
+                verified = Verified(entry, [text for text in offences.values() if text])
             elif ledger.wants(checked := ledger.read(entry)):
                 ledger.add(checked, offset)
             else:

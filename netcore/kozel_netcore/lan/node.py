@@ -61,10 +61,6 @@ class Node:
         if len(key) == KEY_SIZE and key != self.key:
             self._loop.call(partial(self._board.dial, key, (address[0], address[1])))
 
-    def forget(self, key: bytes) -> None:
-        """Stop dialling this key. It may still dial us."""
-        self._loop.call(partial(self._board.forget, key))
-
     def send(self, key: bytes, data: bytes) -> None:
         """Never blocks, and promises nothing."""
         if len(data) > MAX_PAYLOAD:

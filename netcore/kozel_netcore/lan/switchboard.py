@@ -65,12 +65,6 @@ class Switchboard:
         if peer and peer.dialer and self._dialable(address):
             peer.dialer.add(address, hint=True)
 
-    def forget(self, key: bytes) -> None:
-        peer = self._peers.get(key)
-        if peer and peer.dialer:
-            peer.dialer.hang_up(flush=True)
-            peer.dialer = None
-
     def send(self, key: bytes, data: bytes) -> None:
         peer = self._peers.get(key)
         if peer and self._is_admitted(key):

@@ -134,7 +134,7 @@ class BlindDeal(Deal):
         return act
 
     def digest(self) -> bytes:
-        """Equal on two peers exactly when their rules have brought them to the same place."""
+        """Equal in two runs exactly when the rules have brought them to the same place."""
         ask = self.ask and (self.ask.seat, str(self.ask.question), self.ask.count, self.ask.data)
         memos = sorted((memo.name, repr(value)) for memo, value in self.memos.items())
         state = (ask, self.hands, self.stock, self.taken, self.trick, self.leader, self.ranking.suit)

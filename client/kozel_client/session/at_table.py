@@ -13,7 +13,7 @@ from kozel_plugins.engine.scoring import Chips
 from kozel_plugins.engine.settings import OPEN_COUNT, RANK_ORDER, SCOREBOOK, SIXES, TARGET
 from kozel_plugins.engine.view import View
 
-from ..table.events import DealOver, Event, TrickTaken
+from ..table.events import DealOver, Event, Notice, TrickTaken
 from ..table.messages import Action
 from ..table.peer import Peer, describe_motion
 from ..table.story import picture
@@ -232,7 +232,7 @@ class AtTable(Phase):
         def go() -> None:
             self.peer.leaving = True
             self.turns.reconsider()
-            self.answer(Text("A bot is finishing this deal for you."))
+            self.emit(Notice(Text("A bot is finishing this deal for you.")))
 
         self.session.confirm(Text("A bot will take your seat for the rest of the match."), go)
 

@@ -8,12 +8,13 @@ import os
 import tempfile
 
 from tests.benchmarks import playouts
-from tests.benchmarks.speed import dealing, longevity, moving, outage, starting
+from tests.benchmarks.speed import dealing, keys, longevity, moving, outage, starting
 
 PARTS = {
     "deal": dealing.measure,
     "move": moving.measure,
     "start": starting.measure,
+    "keys": keys.measure,
     "outage": outage.measure,
     "playouts": playouts.measure,
     "long": longevity.measure,

@@ -36,7 +36,7 @@ def measure():
         figure = f"{listed * 1000:.1f} ms = {listed / unit:.0f} round trips of {unit * 1000:.2f} ms; target 100 ms"
         yield "opening the list to seeing a table", figure
 
-        with closing(_terminal("-m", "kozel_client", "join", kozel.table)) as screen:
+        with closing(terminal("-m", "kozel_client", "join", kozel.table)) as screen:
             for n in (2, 3):
                 kozel.join(f"p{n}", "--json")
             screen.expect("p3")
@@ -47,13 +47,15 @@ def measure():
             yield "an idle full-screen table of four", f"{(_cpu(screen.pid) - before) / IDLE:.1%} of a core; target 2%"
 
 
-def _terminal(*arguments):
-    return pexpect.spawn(sys.executable, list(arguments), env=os.environ | {"TERM": "xterm-256color"}, timeout=30)
+def terminal(*arguments):
+    child = pexpect.spawn(sys.executable, list(arguments), env=os.environ | {"TERM": "xterm-256color"}, timeout=30)
+    child.delaybeforesend = None
+    return child
 
 
 def _until(shown, *arguments):
     started = time.perf_counter()
-    with closing(_terminal(*arguments)) as child:
+    with closing(terminal(*arguments)) as child:
         child.expect(shown)
         return time.perf_counter() - started
 

@@ -21,7 +21,7 @@ def measure():
     with closing(terminal("-m", "kozel_client", "play", "kozel-draw", "--players", "4")) as screen:
         screen.expect("Your turn")
         yield "key to screen, at rest", _figure(_echoes(screen, 2))
-        screen.send("leave\ryes\r")
+        screen.send(BACKSPACE + "leave\ryes\r")
         screen.expect("finishing")
         yield "  while bots think", _figure(_echoes(screen, 2))
     yield "  while four peers shuffle and prove", _figure([each for _ in range(SHUFFLES) for each in _in_a_shuffle()])

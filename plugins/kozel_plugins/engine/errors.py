@@ -68,8 +68,7 @@ class RuleError(KozelError):
         if isinstance(error, SyntaxError):
             file, line, cause = error.filename, error.lineno, error.msg
         else:
-            frames = traceback.extract_tb(error.__traceback__)
-            frame = next((frame for frame in reversed(frames) if frame.filename in files), frames[-1])
-            file, line = frame.filename, frame.lineno
+            places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+            file, line = next((place for place in reversed(places) if place[0] in files), places[-1])
             cause = error.text if isinstance(error, KozelError) else f"{type(error).__name__}: {error}"
         return cls(Text("{file}, line {line}: {cause}", file=file, line=line or 1, cause=cause))

@@ -68,17 +68,18 @@ def history(home: Home) -> tuple[list[tuple[Path, Record]], list[str]]:
 
 
 def outcome(record: Record) -> str:
-    """One of won, lost, left, abandoned and unfinished."""
+    """One of won, lost, drawn, left, abandoned and unfinished."""
     ending = record.ending
     if ending is None or ending.how != "finished":
         return ending.how if ending else "unfinished"
-    return "won" if ending.seat in ending.winners else "lost"
+    return "won" if ending.seat in ending.winners else "lost" if ending.winners else "drawn"
 
 
 def describe_record(path: Path, record: Record) -> str:
     words = {
         "won": Text("won"),
         "lost": Text("lost"),
+        "drawn": Text("drawn"),
         "left": Text("left"),
         "abandoned": Text("abandoned"),
         "unfinished": Text("unfinished"),

@@ -40,7 +40,7 @@ class Header(Packed, frozen=True, tag="header"):
 
 
 class Ending(Packed, frozen=True, tag="ending"):
-    """`winners` and `seat` (the owner's) are seats. The signature covers every entry before it, too."""
+    """`winners`, none in a draw, and `seat`, the owner's, are seats. The signature covers all before it, too."""
 
     how: How
     score: Tallies
@@ -57,7 +57,8 @@ def ending_of(ledger: "Ledger", owner: int, how: How) -> Ending:
     """The ending, not yet signed, of a record that stops here."""
     rules, stage = ledger.match.rules, ledger.match.stage
     sides = winning_sides(rules, stage.standing.score) if how == "finished" else ()
-    winners = tuple(seat for seat in range(rules.players) if rules.side_of[seat] in sides)
+    drawn = len(sides) == len(rules.sides)
+    winners = () if drawn else tuple(seat for seat in range(rules.players) if rules.side_of[seat] in sides)
     return Ending(how, stage.standing.score, ledger.chain.head, stage.seat_of(owner), winners)
 
 

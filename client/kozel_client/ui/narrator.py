@@ -82,7 +82,8 @@ class Narrator:
 
     def _match_over(self, event: e.MatchOver) -> list[str]:
         winners, goats = (", ".join(self.names[seat] for seat in seats) for seats in (event.winners, event.goats))
-        lines: list[str] = [Text("The match is over, and won by {names}.", names=winners)]
+        won = Text("The match is over, and won by {names}.", names=winners)
+        lines: list[str] = [won if winners else Text("The match ends in a draw.")]
         if goats:
             lines.append(Text("{names}: {titles}. Me-e-e-e!", names=goats, titles=goat_titles(event)))
         return [*lines, Text("The record is {file}.", file=event.record)]

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from kozel_client.archive import outcome
 from kozel_client.table.export import written_match
 from kozel_plugins.engine.errors import BadMix
 from kozel_plugins.engine.referee import referee
@@ -69,3 +70,10 @@ def test_a_forfeit_and_a_void_vote_are_written_so_that_the_referee_follows():
     table.split()
     assert_all_agree(table)
     assert {"annulled", "3 forfeits 4"} <= set(written_match(table.machines[0].record).splitlines())
+
+
+def test_a_match_cut_short_at_a_level_score_is_a_draw():
+    table = Table(rules_of("bura", "pack=24", without=("bura", "moscow")), machines=1)
+    table.choose = lambda machine, view: next(move for move in view.legal if move.verb.word != "claim")
+    record = table.run().machines[0].record
+    assert (record.score, record.ending.winners, outcome(record)) == ((0, 0), (), "drawn")

@@ -53,7 +53,7 @@ def _rows(ending: Ending, width: int) -> list[list[Span]]:
         ", ".join(short_name(table.names[seat]) for seat in seats) for seats in (over.winners, over.goats)
     )
     verdict = Text("You win!") if table.seat in over.winners else Text("The match goes to {names}.", names=winners)
-    lines: list[list[Span]] = [[("accent", verdict)]]
+    lines: list[list[Span]] = [[("accent", verdict if winners else Text("The match ends in a draw."))]]
     if goats:
         lines.append([("strong", goats), ("", ": "), ("", goat_titles(over))])
     score = [

@@ -90,6 +90,8 @@ class Visiting(InRoom):
     def tick(self, now: float) -> float:
         if self._host in self.seat.links:
             self._last_contact = now
+        elif now > self._last_contact + PATIENCE and self.shown:
+            raise TableClosed(Text("the host has gone; join again when the table is back, or host one yourself"))
         elif now > self._last_contact + PATIENCE:
             raise TableClosed(
                 Text(

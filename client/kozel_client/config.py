@@ -1,13 +1,15 @@
 """A player's settings, kept in `config.toml`."""
 
-from typing import Annotated, Literal, NamedTuple, get_args
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct, ValidationError, convert, structs
 
 from kozel_plugins.engine.errors import BadInput, Text, suggest
 
 from .home import Home
-from .tomlfile import read_toml, what_fits, write_toml
+from .tomlfile import choices, read_toml, unfit, write_toml
+
+_SWITCH = ("on", "off")
 
 
 class Pauses(NamedTuple):
@@ -52,22 +54,17 @@ def change_setting(home: Home, config: Config, name: str, typed: str) -> Config:
     try:
         value = convert(word, field.type, strict=False)
     except ValidationError as error:
-        choices = _choices(field)
-        cause = Text("choose from {choices}", choices=", ".join(choices)) if choices else what_fits(field.type, error)
-        raise BadInput(Text("{name} cannot be that: {cause}", name=name, cause=cause)) from None
+        raise BadInput(unfit(field, error, choices(field, _SWITCH))) from None
     write_toml(home.config, {name: value}, keep=True)
     return structs.replace(config, **{field.name: value})
 
 
 def typed_settings() -> list[str]:
     """Every way to begin a `set` command."""
-    return [f"set {field.encode_name} {word}" for field in structs.fields(Config) for word in _choices(field) or [""]]
+    fields = structs.fields(Config)
+    return [f"set {field.encode_name} {word}" for field in fields for word in choices(field, _SWITCH) or [""]]
 
 
 def describe_settings(config: Config) -> list[str]:
     values = {field.encode_name: getattr(config, field.name) for field in structs.fields(Config)}
     return [f"{name} - {('off', 'on')[value] if type(value) is bool else value}" for name, value in values.items()]
-
-
-def _choices(field: structs.FieldInfo) -> list[str]:
-    return ["on", "off"] if field.type is bool else [word for word in get_args(field.type) if isinstance(word, str)]

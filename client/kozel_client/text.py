@@ -80,7 +80,10 @@ def joined(parts: list[str], separator: str = ", ") -> str:
     return Text(separator.join(f"{{p{n}}}" for n in range(len(parts))), **{f"p{n}": p for n, p in enumerate(parts)})
 
 
-def explain(error: KozelError | NetError) -> str:
+def explain(error: KozelError | NetError | OSError) -> str:
+    if isinstance(error, OSError):
+        file, cause = error.filename or "", error.strerror
+        return Text("cannot use {file}: {cause}; check the path and its permissions", file=file, cause=cause)
     return error.text if isinstance(error, KozelError) else Text(error.template, **error.values)
 
 

@@ -2,11 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import msgspec
+from msgspec.structs import FieldInfo
 
 from kozel_plugins.engine.errors import BadInput, Text, suggest
 from kozel_plugins.engine.notation import normalise
@@ -36,24 +37,24 @@ def read_toml(path: Path, schema: type[S], keep_case: tuple[str, ...] = ()) -> S
         try:
             values[fields[name].name] = msgspec.convert(value, fields[name].type, strict=False)
         except msgspec.ValidationError as error:
-            kind = fields[name].type
-            choices = [word for word in getattr(kind, "__args__", ()) if isinstance(word, str)]
-            cause = Text("choose from {choices}", choices=", ".join(choices)) if choices else what_fits(kind, error)
-            raise _at(path, text, key, Text("{name} cannot be that: {cause}", name=name, cause=cause)) from None
+            raise _at(path, text, key, unfit(fields[name], error, choices(fields[name]))) from None
     for field in fields.values():
         if field.required and not values.get(field.name):
             raise BadInput(Text("{file} has no {name}; add it", file=str(path), name=field.encode_name))
     return schema(**values)
 
 
-def what_fits(kind: object, error: msgspec.ValidationError) -> str:
+def choices(field: FieldInfo, booleans: Sequence[str] = ("true", "false")) -> Sequence[str]:
+    return booleans if field.type is bool else [word for word in get_args(field.type) if isinstance(word, str)]
+
+
+def unfit(field: FieldInfo, error: msgspec.ValidationError, words: Sequence[str]) -> str:
     """What to write instead. For a rare kind of value, msgspec's own words, which cannot be translated."""
-    match msgspec.inspect.type_info(kind):
+    cause: str = Text("choose from {choices}", choices=", ".join(words)) if words else str(error)
+    match msgspec.inspect.type_info(field.type):
         case msgspec.inspect.IntType(ge=int(least), le=int(most)):
-            return Text("give a number from {least} to {most}", least=least, most=most)
-        case msgspec.inspect.BoolType():
-            return Text("choose from {choices}", choices="true, false")
-    return str(error)
+            cause = Text("give a number from {least} to {most}", least=least, most=most)
+    return Text("{name} cannot be that: {cause}", name=field.encode_name, cause=cause)
 
 
 def write_toml(path: Path, values: Mapping[str, object], *, keep: bool) -> None:

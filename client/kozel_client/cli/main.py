@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from kozel_netcore.errors import NetError
-from kozel_plugins.engine.errors import BadInput, KozelError, Text
+from kozel_plugins.engine.errors import BadInput, KozelError
 
 from ..config import load_config
 from ..home import Home
@@ -35,8 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails again
         return 1
     except OSError as error:
-        where = error.filename or ""
-        warn(Text("cannot use {file}: {cause}; check the path and its permissions", file=where, cause=error.strerror))
+        warn(explain(error))
         return 2
     return status
 

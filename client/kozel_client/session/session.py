@@ -258,18 +258,8 @@ class Session:
             else:
                 self.emit(Problem(error.text))
             self.leave_table()
-        except (KozelError, NetError) as error:
+        except (KozelError, NetError, OSError) as error:
             self.emit(Problem(explain(error)))
-        except OSError as error:
-            self.emit(
-                Problem(
-                    Text(
-                        "cannot use {file}: {cause}; check the path and its permissions",
-                        file=error.filename or "",
-                        cause=error.strerror,
-                    )
-                )
-            )
         return None
 
     def _deliver(self, seat: "Seat", event: lan.Event) -> None:

@@ -179,7 +179,7 @@ def _fits(summary: Summary, players: int) -> bool:
     for picture in summary.pictures:
         seats += [pile.seat for pile in picture.hands + picture.trick + picture.last_trick]
         seats += [picture.best or 0, picture.last_winner or 0, picture.turn or 0, (picture.move or (0,))[0]]
-        by_side = {len(picture.tricks), len(picture.points or picture.tricks)}
+        by_side = {len(counts) for counts in (picture.tricks, picture.points) if counts is not None}
         if len(picture.hands) != players or by_side != {len(summary.score)}:
             return False
     by_seat = {len(summary.places), len(summary.chips[0]) if summary.chips else players}

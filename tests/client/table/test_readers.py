@@ -13,13 +13,14 @@ from kozel_client.table.messages import Batch, MatchFrame, Note
 from kozel_client.table.notes import MAX_NOTES_A_SECOND
 from kozel_client.table.peer import MAX_EARLY
 from kozel_client.table.phrase import Phrase
+from kozel_client.table.record import Record
 from kozel_netcore.errors import Malformed, StorageError
 from kozel_netcore.keys import SigningKey
 from kozel_netcore.log import sign
 from kozel_netcore.wire import pack, unpack
 from tests.client.table import spoiling
 from tests.client.table.simulation import Table, rules_of
-from tests.client.table.twisting import replay_a_twisted_record, visit_a_twisted_host
+from tests.client.table.twisting import replay, replay_a_twisted_record, resized, visit_a_twisted_host
 from tests.netcore.support import flipped, mutations
 
 
@@ -57,6 +58,14 @@ def test_a_host_that_talks_nonsense_does_not_crash_a_guest(specimen, tmp_path):
 
 def test_a_record_that_makes_no_sense_is_refused_or_drawn(specimen):
     assert {replay_a_twisted_record(specimen.entries, Random(seed)) for seed in range(100)} == {True, False}
+
+
+def test_a_deal_with_a_list_of_any_wrong_length_is_refused_or_drawn():
+    played = Record.read(Table(rules_of("kozel-24", "stakes")).run().machines[0].disk.read())
+    deal = played.deals[-1]
+    assert deal.chips and deal.pictures[-1].points
+    summary = pack(replace(deal, pictures=deal.pictures[-1:], written=()))
+    assert {replay(pack(played.header), spoiled) for spoiled in resized(summary)} == {True, False}
 
 
 def test_changing_any_byte_of_a_finished_record_fails_and_says_where(specimen):

@@ -29,19 +29,33 @@ from tests.netcore.support import record
 ODD = [None, True, 0, 1, 2, 5, 11, 35, 2**31, 2**36 - 1, -1, "", " ", "{x}", "\x1b[2J", b"", bytes(32), [], [0], {}]
 
 
+def places_in(root):
+    """Every value in nested lists, as its list and its index."""
+    for index, item in enumerate(root):
+        yield root, index
+        if isinstance(item, list):
+            yield from places_in(item)
+
+
 def twisted(data, random):
     """The same structure with one or two of its values replaced, dropped or repeated."""
     root = [msgpack.unpackb(data)]
     for _ in range(random.randint(1, 2)):
-        places, lists = [], [root]
-        while lists:
-            items = lists.pop()
-            places += [(items, index) for index in range(len(items))]
-            lists += [item for item in items if isinstance(item, list)]
-        items, index = random.choice(places)
+        items, index = random.choice(list(places_in(root)))
         choices = [[random.choice(ODD)]] * 4 + [[], [items[index]] * 2] * (items is not root)
         items[index : index + 1] = msgpack.unpackb(msgpack.packb(random.choice(choices)))
     return msgpack.packb(root[0])
+
+
+def resized(data):
+    """The same structure with each of its lists in turn emptied, shortened and lengthened."""
+    root = [msgpack.unpackb(data)]
+    for items, index in list(places_in(root)):
+        if isinstance(whole := items[index], list):
+            for other in ([], whole[:-1], whole + whole[-1:]):
+                items[index] = other
+                yield msgpack.packb(root[0])
+            items[index] = whole
 
 
 def draw(state, events, scene):
@@ -76,11 +90,16 @@ def visit_a_twisted_host(folder, roster, random):
 
 
 def replay_a_twisted_record(entries, random):
-    """An unfinished record has no signature over its summaries. Returns whether this one could be read."""
     header, summary = entries[0], entries[-2]
-    parts = (twisted(header, random), summary) if random.random() < 0.2 else (header, twisted(summary, random))
+    if random.random() < 0.2:
+        return replay(twisted(header, random), summary)
+    return replay(header, twisted(summary, random))
+
+
+def replay(header, summary):
+    """An unfinished record has no signature over its summaries. Returns whether this one could be read."""
     with suppress(StorageError):
-        read = Record.read(record(*parts)[0])
+        read = Record.read(record(header, summary)[0])
         if read.deals:
             written_match(read), replay_lines(read.deals[0])
             state, scene = State(print, Config(), "Anya"), Scene(WaitingScene(""))

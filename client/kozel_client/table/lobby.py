@@ -284,7 +284,7 @@ class Lobby:
         if None not in self.room.chairs:
             raise BadInput(Text("every seat is taken"))
         taken, name = {chair.name.lower() for chair in self.room.chairs if chair}, clean_name(member.name)
-        names = (name, *(clean_name(f"{name[: MAX_NAME - 3]} {n}") for n in range(2, MAX_SEATS + 2)))
+        names = (name, *(clean_name(f"{name[: MAX_NAME - 3]}#{n}") for n in range(2, MAX_SEATS + 2)))
         self._door.pop(member.curve, None)
         self.members[member.curve] = member
         self._seat(self.room.chairs.index(None), Chair(next(n for n in names if n.lower() not in taken), member.curve))

@@ -65,7 +65,7 @@ def test_choosing_a_seat_or_a_partner_clears_ready():
 
 def test_two_of_one_name_are_told_apart_and_a_fifth_is_refused():
     lobby, *_, late = lobby_of("Anya", "anya", "Vera", "Gleb")
-    assert seats(lobby) == ["Anya", "Anya 2", "anya 3", "Vera"]
+    assert seats(lobby) == ["Anya", "Anya#2", "anya#3", "Vera"]
     assert refusal(lobby, late) == "every seat is taken"
 
 

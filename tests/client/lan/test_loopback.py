@@ -109,7 +109,7 @@ def test_an_adjourned_match_is_taken_up_again(kozel):
 def test_without_a_majority_the_score_is_carried_into_a_match_marked_as_not_agreed(kozel):
     host, guest = kozel.host("Anya", *QUICK, "--players", 2, "--deals", 3, "--json"), kozel.join("Borya", "--json")
     host.play_on(), guest.play_on()
-    guest.expect("deal_over")
+    host.expect("deal_over")  # the guest may score a deal before his key has reached the host
     guest.kill()
     host.expect("waiting", "Borya")
     host.send("vote void")

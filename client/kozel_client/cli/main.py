@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from kozel_netcore.errors import NetError
+from kozel_netcore.errors import LanError, NetError
 from kozel_plugins.engine.errors import BadInput, KozelError
 
 from ..config import load_config
@@ -28,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except (KozelError, NetError) as error:
         warn(explain(error))
-        return 2 if isinstance(error, BadInput) else 1
+        return 2 if isinstance(error, BadInput | LanError) else 1
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:

@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from typing import NamedTuple
 
 from kozel_netcore.errors import LanError
@@ -13,7 +13,7 @@ from kozel_netcore.lan.beacon import DISCOVERY_PORT, Sighting
 from kozel_netcore.lan.discovery import Browser, probe
 from kozel_netcore.lan.interfaces import Interface, interfaces, parse_address
 from kozel_netcore.log import PROTOCOL
-from kozel_plugins.engine.errors import BadInput, Text
+from kozel_plugins.engine.errors import Text
 
 from ..session.dropins import must_upgrade
 from ..session.foyer import describe_table
@@ -31,16 +31,8 @@ class Finding(NamedTuple):
     cure: str = ""
 
 
-@contextmanager
-def _as_bad_input() -> Iterator[None]:
-    try:
-        yield
-    except LanError as error:
-        raise BadInput(explain(error)) from None
-
-
 def _listen(interface: str | None, seconds: float) -> list[Sighting]:
-    with _as_bad_input(), closing(Browser(interface)) as browser:
+    with closing(Browser(interface)) as browser:
         time.sleep(seconds)
         return browser.tables()
 
@@ -80,9 +72,8 @@ def doctor(call: Call) -> int:
 
 
 def _examine(call: Call) -> Iterator[Finding]:
-    with _as_bad_input():
-        found = interfaces(call.interface)
-        address = parse_address(call.operand, call.interface) if call.operand else None
+    found = interfaces(call.interface)
+    address = parse_address(call.operand, call.interface) if call.operand else None
     if checks.has_curve():
         yield Finding(True, Text("ZeroMQ has CURVE encryption; this is protocol {protocol}", protocol=PROTOCOL))
     else:

@@ -4,7 +4,6 @@ import signal
 import sys
 from collections.abc import Callable
 
-from kozel_netcore.errors import LanError
 from kozel_plugins.engine.build import build_rules
 from kozel_plugins.engine.errors import BadInput, Text
 
@@ -75,10 +74,8 @@ def _run(call: Call, enter: Callable[[Session], None]) -> int:
             signal.signal(getattr(signal, name), lambda *_: session.stop())
     try:
         enter(session)
-    except BaseException as error:
+    except BaseException:
         session.close()
-        if isinstance(error, LanError):
-            raise BadInput(explain(error)) from None
         raise
     _front_end(call, options)(session)
     if session.failure:

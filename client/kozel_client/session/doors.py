@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from kozel_netcore.errors import LanError
 from kozel_netcore.lan.beacon import Sighting
 from kozel_netcore.lan.interfaces import parse_address
 from kozel_netcore.log import PROTOCOL
@@ -12,7 +11,7 @@ from kozel_plugins.engine.rules import Rules
 
 from ..table.lobby import Lobby
 from ..table.roster import Terms
-from ..text import clean_name, explain
+from ..text import clean_name
 from .dropins import must_upgrade, sources_of
 from .hosting import Hosting
 from .playing import Playing
@@ -56,10 +55,7 @@ def join(session: Session, wanted: str | None, wait: float | None = None) -> Non
     """`wanted` is a table's name, HOST:PORT, or None for the only open table."""
     address = None
     if wanted and (":" in wanted or (wanted.replace(".", "").isdigit() and "." in wanted)):
-        try:
-            address = parse_address(wanted, session.options.interface)
-        except LanError as error:
-            raise BadInput(explain(error)) from None
+        address = parse_address(wanted, session.options.interface)
     session.go(Seeking(session, wanted or None, address, wait, lambda table: visit(session, table)))
 
 

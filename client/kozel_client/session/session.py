@@ -170,9 +170,9 @@ class Session:
         assert self.seat is not None
         try:
             self.seat.connect(self.options.interface, self.options.port, partial(self._deliver, self.seat))
-        except LanError as error:
+        except LanError:
             self.get_up()
-            raise BadInput(explain(error)) from None
+            raise
 
     def get_up(self) -> None:
         if self.seat:
@@ -254,7 +254,7 @@ class Session:
             return work()
         except TableClosed as error:
             if self.foyer is None:
-                self.failure = error.__cause__ if isinstance(error.__cause__, BadInput) else error
+                self.failure = error.__cause__ if isinstance(error.__cause__, BadInput | LanError) else error
             else:
                 self.emit(Problem(error.text))
             self.leave_table()

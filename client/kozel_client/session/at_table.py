@@ -191,7 +191,7 @@ class AtTable(Phase):
     def why(self, rest: str) -> None:
         lines = explaining.why_trick(*self._last_trick, self.names) if self._last_trick else []
         if last := self.peer.last:
-            lines.append(Text("Deal {number}: {why}.", number=last.number, why=last.why.text()))
+            lines.append(explaining.why_deal(last))
         self.answer(*lines or [Text("Nothing has been decided yet.")])
 
     @command("hint", Text("what the strong bot would do"))

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from kozel_plugins.engine.about import Game
-from kozel_plugins.engine.cards import card_name, card_names, members
+from kozel_plugins.engine.cards import card_name, card_names, members, rank_of, suit_of
 from kozel_plugins.engine.catalog import Catalog
 from kozel_plugins.engine.errors import Text
 from kozel_plugins.engine.ranking import Ranking
 from kozel_plugins.engine.view import View
 
 from ..table.events import TrickTaken
-from ..table.story import Pile
+from ..table.story import Pile, Summary
 from ..text import joined
 from .scene import GameLine
 
@@ -57,7 +57,7 @@ def in_order(hand: int, trumps: Sequence[int], ranks: Sequence[int]) -> list[int
     """Plain suits from low to high, and then the trumps together, the highest last."""
 
     def place(card: int) -> tuple[int, int]:
-        return (4, -trumps.index(card)) if card in trumps else (card // 9, ranks.index(card % 9))
+        return (4, -trumps.index(card)) if card in trumps else (suit_of(card), ranks.index(rank_of(card)))
 
     return sorted(members(hand), key=place)
 
@@ -91,6 +91,10 @@ def duties(view: View) -> list[str]:
 def game_lines(catalog: Catalog) -> tuple[GameLine, ...]:
     games = [plugin.about for plugin in catalog.games if isinstance(plugin.about, Game)]
     return tuple(GameLine(game.name, game.players, Text(game.text)) for game in games)
+
+
+def why_deal(summary: Summary) -> str:
+    return Text("Deal {number}: {why}.", number=summary.number, why=summary.why.text())
 
 
 def why_trick(trick: TrickTaken, ranking: Ranking, names: Sequence[str]) -> list[str]:

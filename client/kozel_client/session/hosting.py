@@ -40,8 +40,7 @@ class Hosting(InRoom):
 
     @property
     def address(self) -> str | None:
-        addresses = self.seat.node.addresses() if self.seat.node else []
-        return "{}:{}".format(*addresses[0]) if addresses else None
+        return self.seat.address
 
     def receive(self, curve: bytes, frame: object, now: float) -> None:
         if isinstance(frame, Knock | Wish):

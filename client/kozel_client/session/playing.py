@@ -87,8 +87,7 @@ class Playing(AtTable):
             recorder.journal.close()
             raise
         playing._link_up()
-        address = "{}:{}".format(*seat.node.addresses()[0]) if seat.node and seat.node.addresses() else None
-        session.emit(TableOpened(roster.name, address, roster.terms))
+        session.emit(TableOpened(roster.name, seat.address, roster.terms))
         if playing.peer.ledger.match.stage.settled:
             playing._greet()
             playing.show_score("")

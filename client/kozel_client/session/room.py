@@ -13,7 +13,7 @@ from ..table.events import Notice, TableOpened
 from ..table.lobby import Room, Wish
 from ..table.roster import Terms
 from ..text import MAX_CHAT, clean, joined
-from .explaining import game_lines
+from .explaining import game_lines, why_deal
 from .phase import Phase, command
 from .scene import LobbyScene, RuleLine, WaitingScene
 from .seat import Seat
@@ -140,8 +140,7 @@ class InRoom(Phase):
     def why(self, rest: str) -> None:
         if self.session.last_review is None:
             raise BadInput(Text("no deal has been finished yet"))
-        deal = self.session.last_review[1][-1]
-        self.answer(Text("Deal {number}: {why}.", number=deal.number, why=deal.why.text()))
+        self.answer(why_deal(self.session.last_review[1][-1]))
 
     @command("leave", Text("leave the table"))
     def leave(self, rest: str) -> None:

@@ -76,6 +76,12 @@ class Seat:
         except TimeoutError:
             return None
 
+    @property
+    def address(self) -> str | None:
+        """The HOST:PORT to give a friend."""
+        addresses = self.node.addresses() if self.node else []
+        return "{}:{}".format(*addresses[0]) if addresses else None
+
     def connect(self, interface: str | None, port: int, deliver: Callable[[Event], None]) -> None:
         """Listen on this port; with 0, on the one that the others remember, if it is free."""
         try:

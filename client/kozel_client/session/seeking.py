@@ -11,6 +11,7 @@ from kozel_netcore.lan.events import Address
 from kozel_plugins.engine.errors import BadInput, KozelError, Text, suggest
 
 from ..text import clean_name, explain
+from .foyer import is_open
 from .phase import Phase, TableClosed
 from .scene import WaitingScene
 from .session import Session
@@ -61,7 +62,7 @@ class Seeking(Phase):
                 table for table in heard if clean_name(table.beacon.name).lower() == clean_name(self._name).lower()
             ]
         else:
-            fitting = [table for table in heard if table.beacon.free and not table.beacon.playing]
+            fitting = [table for table in heard if is_open(table.beacon)]
         if fitting and self._decide_at is None:
             self._decide_at = now + SETTLE
         if fitting and self._decide_at is not None and now >= self._decide_at:

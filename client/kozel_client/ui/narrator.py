@@ -10,7 +10,7 @@ from kozel_plugins.engine.cards import card_name, card_names
 from kozel_plugins.engine.errors import Text
 from kozel_plugins.engine.mix import name_in
 
-from ..session.explaining import SUIT_NAMES, chips_text, pile_text, score_text, trick_text
+from ..session.explaining import SUIT_NAMES, chips_text, pile_text, score_text, trick_text, why_deal
 from ..session.words import spoken
 from ..table import events as e
 from ..table.roster import Terms
@@ -144,7 +144,7 @@ def outcome_text(summary: Summary, before: Sequence[int]) -> str:
 
 
 def result_lines(summary: Summary) -> list[str]:
-    why = Text("Deal {number}: {why}.", number=summary.number, why=summary.why.text())
+    why = why_deal(summary)
     score = Text("Score: {score}.", score=score_text(summary.score, summary.places))
     chips = [chips_text(*summary.chips, summary.places)] if summary.chips else []
     return [why] if summary.verdict == "redeal" else [why, score, *chips]

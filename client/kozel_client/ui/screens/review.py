@@ -2,6 +2,7 @@
 
 from kozel_plugins.engine.errors import Text
 
+from ...session.explaining import why_deal
 from ...session.scene import TableScene
 from ...session.words import spoken
 from ...text import say
@@ -26,7 +27,7 @@ def draw(area: Area, view: Reviewing) -> TableScene:
     log = [Line("deal", say(Text("Deal {number}; {name} deals.", number=deal.number, name=deal.places[deal.dealer])))]
     log += [Line("move", say(f"{short_name(deal.places[seat])}: {spoken(move)}")) for seat, move in moves]
     if _at_the_end(view):
-        log.append(Line("result", say(Text("Deal {number}: {why}.", number=deal.number, why=deal.why.text()))))
+        log.append(Line("result", say(why_deal(deal))))
     table.draw(area, Tableau(scene, log[-1].text), log)
     area.page.menu.clear()
     for x in range(area.width):

@@ -106,9 +106,9 @@ class Session:
             wake = 0.0
             while not self.finished:
                 self._take_work(wake)
-                due = self._guarded(lambda: self.phase.tick(time.monotonic()))
-                wake = time.monotonic() + RETRY if due is None else due
-                if self._take_line():
+                wake = self._tick()
+                if self._take_line() and not self.finished:
+                    self._tick()  # or the scene would show half of what the line did
                     wake = 0.0
                 events, self._events = self._events, []
                 before = self.scene
@@ -217,6 +217,10 @@ class Session:
         if asked := self._question:
             return Scene(phase.place(), asked.text, asked.answers, asked.answers)
         return Scene(phase.place(), completions=tuple(phase.completions()), meanings=phase.meanings())
+
+    def _tick(self) -> float:
+        due = self._guarded(lambda: self.phase.tick(time.monotonic()))
+        return time.monotonic() + RETRY if due is None else due
 
     def _take_work(self, wake: float) -> None:
         timeout = min(1.0, max(0.0, wake - time.monotonic()))  # on Windows, Ctrl-C waits for this to return

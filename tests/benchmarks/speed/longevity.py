@@ -11,6 +11,7 @@ LENGTHS = (50, 200)
 
 
 def measure():
+    yield "a client with four strong bots, after 3 deals", f"{_memory_with_strong_bots():.1f} MB; target 80"
     for deals in LENGTHS:
         with programs(STAMPED) as kozel:
             peers = stamped_match(kozel, "kozel", 4, deals)
@@ -30,6 +31,14 @@ def measure():
             verify = _timed(lambda: kozel.output("p1", "verify", record))  # noqa: B023
             each = f"resume {resume / deals * 1000:.0f} ms a deal, verify {verify / deals * 1000:.0f} ms a deal"
             yield f"a record of {deals} deals", each
+
+
+def _memory_with_strong_bots():
+    with programs(STAMPED) as kozel:
+        player = kozel.start("p0", "play", "kozel", "--deals", 3, "--think", 1000, "--auto", "strong", "--json")
+        for _ in range(3):
+            player.expect("deal_over")
+        return max(stamps(player, "end", "memory"))
 
 
 def _timed(work):

@@ -76,6 +76,12 @@ def test_a_host_is_found_killed_and_resumed_and_each_side_verifies_the_other(koz
     assert not list((kozel.folder / HOME / "seats").iterdir())
 
 
+def test_strong_bots_play_a_deal(kozel, windows):
+    """They need numpy, which nothing else loads."""
+    player = kozel.start("Пётр", "play", "kozel", "--deals", 1, "--think", 20, "--auto", "strong", "--json", **windows)
+    assert player.expect("deal_over")
+
+
 def test_a_russian_path_is_printed_whole(kozel, windows):
     told = kozel.output("Пётр", "plugins", "new", "yard", **windows)
     assert f"{HOME}\\plugins\\yard.py" in told

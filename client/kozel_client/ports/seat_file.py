@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from kozel_netcore.errors import LanError, Malformed
 from kozel_netcore.files import make_folder, write_secret
+from kozel_netcore.lan.addresses import USUAL_PORT
 from kozel_netcore.lan.events import Event
 from kozel_netcore.lan.node import Node, transport_key_of
 from kozel_netcore.wire import pack, unpack
@@ -51,14 +52,15 @@ class StoredMembership(Membership):
             return None
 
     def connect(self, interface: str | None, port: int, deliver: Callable[[Event], None]) -> None:
-        """Listen on this port; with 0, on the one that the others remember, if it is free."""
-        try:
-            self.node = Node(self.saved.secret, interface, port or self.saved.port, deliver)
-        except LanError:
-            if port or not self.saved.port:
-                raise
-            self.node = Node(self.saved.secret, interface, 0, deliver)
+        """Listen on this port. With 0, take the first that is free: the one that others remember, the usual, any."""
+        self.node = self._listen(interface, port, deliver)
         self.saved = replace(self.saved, networked=True, port=self.node.port)
+
+    def _listen(self, interface: str | None, port: int, deliver: Callable[[Event], None]) -> Node:
+        for preferred in () if port else filter(None, (self.saved.port, USUAL_PORT)):
+            with suppress(LanError):
+                return Node(self.saved.secret, interface, preferred, deliver)
+        return Node(self.saved.secret, interface, port, deliver)
 
     def release(self) -> None:
         if self.node:

@@ -61,6 +61,16 @@ _GAMES = {
     "kozel-family": "все-козлы",
     "turned-family": "козлы-с-открытым-козырем",
 }
+_PRESETS = {
+    "bura-20": "бура-20",
+    "burkozel-246": "буркозёл-246",
+    "burkozel-four-ends": "буркозёл-4-конца",
+    "burkozel-three-aces": "буркозёл-3-туза",
+    "kozel-dealer": "козёл-сдающий",
+    "kozel-eggs": "козёл-яйца",
+    "kozel-no-points": "козёл-без-очков",
+    "kozel-top-trumps": "козёл-4-козыря",
+}
 _RULES = {
     # Any game
     "to": "до",
@@ -160,7 +170,7 @@ _RULES = {
 }
 _SUITS = {"clubs": "трефы крести", "spades": "пики вини", "hearts": "черви червы", "diamonds": "бубны буби"}
 
-NAMES = Glossary(_SUITS | _GAMES | _RULES | {"trumps spades": _SUITS["spades"]})
+NAMES = Glossary(_SUITS | _GAMES | _PRESETS | _RULES | {"trumps spades": _SUITS["spades"]})
 MOVES = Glossary(
     _SUITS
     | {

@@ -86,7 +86,7 @@ def test_every_rule_in_the_picker(tmp_path, game):
 
 def test_the_lobby(tmp_path):
     pupil = Pupil(tmp_path, FirstScreen()).type("host kozel with contra")
-    try_every_command(pupil, "leave ready rematch pick find")
+    try_every_command(pupil, "leave ready rematch")
     pupil.loop.close()
 
 

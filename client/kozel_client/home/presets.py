@@ -1,11 +1,14 @@
 """Presets: a game and its house rules, kept under a name."""
 
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct, field
 
 from kozel_netcore.files import write_file
-from kozel_plugins.engine import NAME, BadInput, Mix, example_presets
+from kozel_plugins.engine import NAME, BadInput, Catalog, KozelError, Mix, Rules, example_presets
+from kozel_plugins.russian import NAMES
 from kozel_plugins.text import Text, suggest
 
 from ..language.words import named_among
@@ -24,11 +27,29 @@ def saved_presets(home: Home) -> dict[str, Path]:
     return {path.stem.lower(): path for path in sorted(home.presets.glob("*.toml"))}
 
 
-def load_preset(home: Home, file_or_name: str) -> Mix:
+def every_preset(home: Home) -> dict[str, Path]:
     """A player's own preset comes before a shipped example of the same name."""
-    saved = {name: example.path for name, example in example_presets().items()} | saved_presets(home)
+    return {name: example.path for name, example in example_presets().items()} | saved_presets(home)
+
+
+def preset_called(home: Home, typed: str) -> str | None:
+    return named_among(typed, saved_presets(home)) or NAMES.meant(typed, example_presets())
+
+
+def is_a_preset(home: Home, catalog: Catalog, rules: Rules) -> bool:
+    """Whether the player could have these rules again by naming one."""
+    for path in every_preset(home).values():
+        with suppress(KozelError):
+            mix = load_preset(home, str(path)).changed(catalog)
+            if replace(mix, players=rules.players) == rules.mix:
+                return True
+    return False
+
+
+def load_preset(home: Home, file_or_name: str) -> Mix:
+    saved = every_preset(home)
     name = file_or_name.lower().removesuffix(".toml")
-    path = Path(file_or_name) if Path(file_or_name).is_file() else saved.get(named_among(name, saved) or name)
+    path = Path(file_or_name) if Path(file_or_name).is_file() else saved.get(preset_called(home, name) or name)
     if path is None:
         problem = Text("there is no preset {name}", name=file_or_name)
         cure = Text("give a file, or the name of one in {folder}", folder=str(home.presets))

@@ -4,24 +4,10 @@ import re
 from dataclasses import replace
 
 from kozel_plugins.engine import Catalog, Mix, Number, name_in
-from kozel_plugins.spelling import normalise, recognise, with_whole_patterns
+from kozel_plugins.spelling import normalise, with_whole_patterns
 
-from .words import english
+from .words import english, number_in
 
-_NUMBERS = {
-    "1": "one один одного одна",
-    "2": "two два двух две",
-    "3": "three три трёх",
-    "4": "four четыре четырёх",
-    "5": "five пять пяти",
-    "6": "six шесть шести",
-    "7": "seven семь семи",
-    "8": "eight восемь восьми",
-    "9": "nine девять девяти",
-    "10": "ten десять десяти",
-    "11": "eleven одиннадцать одиннадцати",
-    "12": "twelve двенадцать двенадцати",
-}
 _AROUND_A_RULE = re.compile(
     r"^(?:(?:we )?play |играем |играть |игра )|(?<=\d) (?:points?|cards?|wins?|очк\w+|карт\w*|побед\w*)$"
 )
@@ -30,8 +16,7 @@ _AROUND_A_RULE = re.compile(
 def rule_with_value(catalog: Catalog, text: str) -> str | None:
     """The one rule that this text gives a value to, as «до 6», «играем до шести» and "pack 24 cards" do."""
     words = normalise(text).rstrip(".!").split()
-    numbers = {number: spelt.split() for number, spelt in _NUMBERS.items()}
-    for tried in (words, [recognise(word, numbers) or word for word in words]):
+    for tried in (words, [str(number_in(word) or word) for word in words]):
         match catalog.rules_in([_AROUND_A_RULE.sub("", " ".join(tried))]):
             case [rule] if "=" in rule and name_in(rule) in catalog.plugins:
                 return rule

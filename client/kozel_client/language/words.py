@@ -10,6 +10,21 @@ from .faces import with_faces
 from .russian_words import WORDS, in_russian, names_in_russian, value_in_russian
 from .translation import speaks_russian
 
+_NUMBERS = {
+    "0": "zero none ноль",
+    "1": "one один одного одна одну",
+    "2": "two два двух две",
+    "3": "three три трёх",
+    "4": "four четыре четырёх",
+    "5": "five пять пяти",
+    "6": "six шесть шести",
+    "7": "seven семь семи",
+    "8": "eight восемь восьми",
+    "9": "nine девять девяти",
+    "10": "ten десять десяти",
+    "11": "eleven одиннадцать одиннадцати",
+    "12": "twelve двенадцать двенадцати",
+}
 _SPELLINGS: dict[str, list[str]] = {}
 for _entry, _russian in WORDS.entries.items():
     _word = _entry.split()[-1]
@@ -32,6 +47,12 @@ def named_among(typed: str, names: Iterable[str]) -> str | None:
     names = list(names)
     exact = recognise(typed, {name: [name] for name in names})
     return exact or recognise(PREPOSITION.sub("", typed), {name: forms_of(name) for name in names})
+
+
+def number_in(word: str) -> int | None:
+    """In digits or, if it is a small one, in letters."""
+    digits = recognise(word, {number: spelt.split() for number, spelt in _NUMBERS.items()}) or word
+    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 10 else None
 
 
 def yes_or_no(line: str) -> bool | None:

@@ -15,7 +15,8 @@ from ..table.events import DealOver, Review
 from ..table.summary import Picture, Summary
 from ..turns.picking import Choice as Choice
 from ..wording.explaining import seat_name
-from ..wording.house_rules import RuleLine
+from ..wording.forms import Form
+from ..wording.house_rules import Option, RuleLine
 from ..wording.labels import Difference, GameLine
 from ..wording.terms import lobby_advice
 
@@ -46,7 +47,10 @@ class WaitingScene(Struct, frozen=True):
 
 
 class PickerScene(Struct, frozen=True):
-    """`rules` are those that the `search`, a topic or some words, has found. `counts` are of players."""
+    """`rules` are those that the `search`, a topic or some words, has found. `counts` are of players.
+
+    `tabs` lead to the picker's pages. Each but the list of rules is a `form`.
+    """
 
     game: str
     players: int
@@ -57,6 +61,8 @@ class PickerScene(Struct, frozen=True):
     rules: tuple[RuleLine, ...]
     may_change: bool
     may_start: bool
+    tabs: tuple[Option, ...] = ()
+    form: Form | None = None
 
 
 class LobbyScene(Struct, frozen=True):

@@ -21,10 +21,10 @@ from ..evening.room import Device
 from ..evening.user import User
 from ..home.config import Config
 from ..home.folders import Home
-from ..home.presets import load_preset, saved_presets
+from ..home.presets import load_preset, preset_called
 from ..language.cleaning import clean_name
 from ..language.mixes import amended
-from ..language.words import named_among, yes_or_no
+from ..language.words import yes_or_no
 from ..ports.seat_file import StoredMembership
 from ..study.review import Study
 from ..table.events import Asked, Chat, MatchOver, Notice, Problem
@@ -234,7 +234,7 @@ class Session:
     def rules_from(self, text: str) -> Rules:
         """A game or a preset, and perhaps a number of players and house rules, as typed at the prompt."""
         game, _, rest = (text.strip().lower() or "kozel").partition(" ")
-        is_preset = f"game {game}" not in self.catalog.plugins and named_among(game, saved_presets(self.home))
+        is_preset = f"game {game}" not in self.catalog.plugins and preset_called(self.home, game)
         mix = load_preset(self.home, game) if is_preset else Mix(game)
         return build_rules(self.catalog, amended(self.catalog, mix, rest))
 

@@ -16,8 +16,9 @@ from ..session.scene import Backdrop, FoyerScene, LobbyScene, PickerScene, Table
 from ..table.events import Invited
 from ..wording.explaining import SUIT_NAMES, device_notes
 from ..wording.results import score_title, sheet_rows
+from .picker_view import picker_view
 from .pieces import Json, choice, drafts, line, section, sends, shows, worded
-from .room_views import ending_view, foyer_view, history_view, lobby_view, picker_view, room
+from .room_views import ending_view, foyer_view, history_view, lobby_view, room
 from .state import Reading, ScoreSheet, State
 from .table_view import review_view, table_view
 
@@ -155,7 +156,7 @@ def _view(state: State, offered: set[str]) -> tuple[str, str, Json]:
         case LobbyScene():
             return place.room.name, named(place.room.terms.game), lobby_view(place, offered)
         case PickerScene():
-            return named(place.game), Text("house rules"), picker_view(place)
+            return named(place.game), Text("house rules"), picker_view(place, offered)
         case WaitingScene(text):
             return "Kozel", "", room("waiting", heading=text)
         case Backdrop() | TableScene():

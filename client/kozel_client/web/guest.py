@@ -30,8 +30,8 @@ from .messages import Presence, Setup, Tap
 ALLOWED = frozenset(
     """
     help rules say set hand score last why hint stop nudge review analyse try undo again next learn history replay
-    ready rematch sit partner watch standings pick find done admit kick vote carry adjourn resign leave
-    game players with without bot door clock hints rotate draw-partners
+    ready rematch sit partner watch standings pick find prices done admit kick vote carry adjourn resign leave
+    game players with without hands examples bot door clock hints rotate draw-partners
     """.split()  # noqa: SIM905
 )
 """No other command exists for a guest. None of these takes a path or an address. The last row is a host's."""

@@ -4,25 +4,23 @@ import time
 from collections.abc import Iterator, Sequence
 
 from kozel_netcore.lan.beacon import Sighting, lobby_code
-from kozel_plugins.engine import TOPICS
 from kozel_plugins.text import Text
 
 from ..evening.room import PROTOCOL_NUMBER, Chair
 from ..language.cleaning import clean_name
 from ..language.translation import joined, say
-from ..language.words import named, named_value
+from ..language.words import named
 from ..records.history import NO_MATCHES, score_figures, sides_text
-from ..session.scene import FoyerScene, LobbyScene, PickerScene
+from ..session.scene import FoyerScene, LobbyScene
 from ..study import TAUGHT
 from ..table.summary import History, Results
 from ..wording.explaining import side_names
-from ..wording.house_rules import Option, RuleLine
-from ..wording.labels import GameLine, describe_differences, nothing_found
+from ..wording.labels import GameLine, describe_differences
 from ..wording.narrator import short_name
 from ..wording.results import goat_titles, match_verdict
 from ..wording.tables import table_rules, table_state
 from ..wording.terms import next_match_news, rotation, settings_of
-from .pieces import Json, brief, choice, drafts, laptop_of, row, section, sends, shows
+from .pieces import Json, brief, choice, laptop_of, row, section, sends, shows
 from .state import Ending
 
 
@@ -62,40 +60,6 @@ def lobby_view(scene: LobbyScene, offered: set[str]) -> Json:
     rules = [*game, *changes] if scene.hosting or not scene.differences else [*changes, *game]
     sections = [*_standing(scene), *rules, _terms(scene)]
     return room("lobby", sections, list(_lobby_actions(scene, offered)), text=scene.advice) | {"chairs": chairs}
-
-
-def picker_view(scene: PickerScene) -> Json:
-    def button(option: Option, label: str) -> Json:
-        if option.line.endswith("="):
-            return drafts(option.line, label) | {"name": brief(option.caution), "tone": "on" if option.on else ""}
-        return choice(option.line, label, option.on)
-
-    def rule(each: RuleLine) -> Json:
-        tick, tone = each.tick, "" if each.tick.possible or each.tick.on else "impossible"
-        listed = row(named(each.name), tick.text, tick=tick.on, tone=tone)
-        values = [button(value, named_value(each.name, value.value) or Text("plain")) for value in each.values]
-        changes = {"tap": button(tick, named(each.name)), "buttons": values, "caution": brief(tick.caution)}
-        return listed | changes if scene.may_change else listed
-
-    topics = [choice("find", Text("all"), not scene.search)]
-    topics += [choice(f"find {topic}", TOPICS[topic], topic == scene.search) for topic in scene.topics]
-    counts = [choice(f"players {n}", Text("for {count}", count=n), n == scene.players) for n in scene.counts]
-    sections = [
-        section(buttons=topics) | {"search": drafts("find ", Text("search the house rules"))},
-        section(buttons=counts if scene.may_start and len(counts) > 1 else ()),
-        section(text="" if scene.rules else nothing_found(scene.search), rows=map(rule, scene.rules)),
-    ]
-    actions = [sends("done", Text("to the lobby"), "main")]
-    if scene.may_start:
-        save = drafts("preset save ", Text("save these rules"))
-        actions = [
-            sends("play", Text("play bots"), "main"),
-            sends("host", Text("host")),
-            save,
-            sends("done", Text("back")),
-        ]
-    changes = "  ".join(f"{each.sign}{named(each.rule)}" for each in scene.differences)
-    return room("picker", sections, actions, text=changes or describe_differences(scene.game, ()))
 
 
 def history_view(history: History) -> Json:
@@ -220,7 +184,7 @@ def _differences(scene: LobbyScene) -> Iterator[Json]:
     lobby = scene.room
     if scene.differences is not None:
         changes = [
-            row(f"{each.sign} {named(each.rule)}", each.text, tone="good" if each.added else "bad")
+            row(f"{each.sign} {named(each.label)}", each.text, tone="good" if each.added else "bad")
             for each in scene.differences
         ]
         more = [sends("rules", Text("rules")), sends("pick", Text("house rules"))]

@@ -12,7 +12,9 @@ from kozel_plugins.engine import (
     View,
     basics,
     card_name,
+    choose,
     members,
+    name_in,
     rank_of,
     suit_of,
 )
@@ -26,6 +28,7 @@ from ..language.translation import joined, tr
 from ..language.words import named
 from ..table.roster import BOT_MARKS
 from ..table.summary import Pile
+from .house_rules import BUILT_BY_CHOOSING
 from .labels import GameLine
 
 SUIT_NAMES = (Text("clubs"), Text("spades"), Text("hearts"), Text("diamonds"), Text("none"))
@@ -136,12 +139,16 @@ def preset_lines(home: Home, catalog: Catalog) -> tuple[GameLine, ...]:
         try:
             mix = load_preset(home, name).changed(catalog)
             players = (mix.players or catalog.game(mix.game).as_game.players[0],)
+            hands = {rule: choose(catalog, rule).text for rule in mix.added if name_in(rule) in BUILT_BY_CHOOSING}
         except KozelError as error:
             lines.append(GameLine(name, (0,), error.text))
         else:
-            changes = [*(f"+{rule}" for rule in mix.added), *(f"-{rule}" for rule in mix.dropped)]
+            changes = [f"+{name_in(rule) if rule in hands else rule}" for rule in mix.added]
+            changes += [f"-{rule}" for rule in mix.dropped]
             text = Text("Your own rules for {game}: {rules}", game=mix.game, rules=" ".join(changes) or "-")
-            lines.append(GameLine(name, players, text))
+            lines.append(
+                GameLine(name, players, joined([text, joined([*hands.values()], " ")], ". ") if hands else text)
+            )
     return tuple(line for line in lines if f"game {line.name}" not in catalog.plugins)
 
 

@@ -30,6 +30,9 @@ from ..language.translation import at_the_prompt, joined, tr
 from ..language.words import named, named_value
 from .labels import Difference, nothing_found
 
+BUILT_BY_CHOOSING = {"win-with": "win", "lead-with": "lead", "redeal-with": "redeal"}
+"""The rules that hold special hands, each with the word that begins a new one after `hands`."""
+
 
 class Option(NamedTuple):
     """A rule's tick, or one of its values. Typing the `line` chooses it, and `caution` says what else that does."""
@@ -69,35 +72,46 @@ def rule_lines(catalog: Catalog, rules: Rules) -> tuple[RuleLine, ...]:
     return tuple(_line(catalog, rules, plugin) for plugin in offered)
 
 
+def chosen_in(rules: Rules, name: str) -> Chosen | None:
+    return next((chosen for chosen in rules.house if chosen.plugin.name == name), None)
+
+
 def with_value(catalog: Catalog, rules: Rules, line: RuleLine, rule: str) -> RuleLine:
     """The line of a rule, whose tick gives it this value."""
     if rule in map(str, rules.house):
         return line
     try:
-        return line._replace(tick=_adding(catalog, rules, choose(catalog.plus(*rules.plugins), rule)))
+        return line._replace(tick=adding(catalog, rules, choose(catalog.plus(*rules.plugins), rule)))
     except KozelError as error:
         return line._replace(tick=_refused(line.tick, error))
 
 
 def _line(catalog: Catalog, rules: Rules, plugin: Plugin) -> RuleLine:
     name, values = plugin.name, plugin.as_rule.values
-    on = next((chosen for chosen in rules.house if chosen.plugin.name == name), None)
+    on = chosen_in(rules, name)
     customary = defaults(catalog, rules.mix).get(name)
     chosen = on or (choose(catalog, customary) if customary else usual(plugin))
-    blank = "..." if isinstance(values, Notation) else "N"
-    value = blank if chosen.value is None else str(chosen.value)
-    typed_in = Option(value, f"with {name}=", chosen.text, _range_of(plugin), on=bool(on))
+    if plugin.source is None and name in BUILT_BY_CHOOSING:
+        build = Option(Text("new hand"), f"hands {BUILT_BY_CHOOSING[name]}", chosen.text)
+        return RuleLine(name, plugin.as_rule.topic, dropping(catalog, rules, on) if on else build, (build,))
+    typed_in = typing_in(chosen)._replace(on=bool(on))
     if isinstance(values, Number | Notation) or len(values) > MOST_LISTED:
         options = [typed_in]
     else:
-        options = [_adding(catalog, rules, choose(catalog, rule)) for rule in spellings(plugin) if values]
+        options = [adding(catalog, rules, choose(catalog, rule)) for rule in spellings(plugin) if values]
     if on:
-        tick = _dropping(catalog, rules, on)
+        tick = dropping(catalog, rules, on)
     elif isinstance(values, Number | Notation) and chosen.value is None:
         tick = typed_in
     else:
-        tick = _adding(catalog, rules, chosen)
+        tick = adding(catalog, rules, chosen)
     return RuleLine(name, plugin.as_rule.topic, tick, tuple(options))
+
+
+def typing_in(chosen: Chosen) -> Option:
+    blank = "..." if isinstance(chosen.about.values, Notation) else "N"
+    value = blank if chosen.value is None else str(chosen.value)
+    return Option(value, f"with {chosen.plugin.name}=", chosen.text, _range_of(chosen.plugin))
 
 
 def _range_of(plugin: Plugin) -> str:
@@ -109,7 +123,7 @@ def _range_of(plugin: Plugin) -> str:
     return Text("Type a value; Tab lists them.")
 
 
-def _adding(catalog: Catalog, rules: Rules, chosen: Chosen) -> Option:
+def adding(catalog: Catalog, rules: Rules, chosen: Chosen) -> Option:
     option = Option(str(chosen.value or ""), f"with {chosen}", chosen.text)
     if str(chosen) in map(str, rules.house):
         return option._replace(on=True)
@@ -120,7 +134,7 @@ def _adding(catalog: Catalog, rules: Rules, chosen: Chosen) -> Option:
     return option._replace(line=_line_between(rules.mix, after.mix), caution=_effects(rules, after, chosen))
 
 
-def _dropping(catalog: Catalog, rules: Rules, chosen: Chosen) -> Option:
+def dropping(catalog: Catalog, rules: Rules, chosen: Chosen) -> Option:
     option = Option(str(chosen.value or ""), f"without {chosen.plugin.name}", chosen.text, on=True)
     try:
         after = build_rules(catalog, rules.mix.changed(catalog, drop=[chosen.plugin.name]))
@@ -174,6 +188,8 @@ def listing(found: Sequence[RuleLine], search: str) -> Iterator[str]:
 
 def _describe(line: RuleLine) -> str:
     tick, values = line.tick, "|".join(named_value(line.name, option.value) for option in line.values if option.value)
+    if line.name in BUILT_BY_CHOOSING:
+        values, tick = "", tick._replace(caution=Text("To build one, type {usage}.", usage=line.values[0].line))
     name = named(line.name) + (f"={values}" if values else "")
     return joined([f"[{'√' if tick.on else ' '}] {name}", joined([tick.text, tick.caution], " ")], " - ")
 

@@ -1,5 +1,6 @@
 """Short labelled things that a scene lists: games and changed rules."""
 
+import re
 from typing import NamedTuple
 
 from kozel_plugins.text import Text
@@ -21,6 +22,11 @@ class Difference(NamedTuple):
     @property
     def sign(self) -> str:
         return "+" if self.added else "-"
+
+    @property
+    def label(self) -> str:
+        """Without the notation of a hand, which the `text` has in words."""
+        return re.sub(r"=\d+x.*", "", self.rule)
 
 
 def describe_differences(game: str, found: tuple[Difference, ...]) -> str:

@@ -59,7 +59,7 @@ def test_the_offer_to_say_it_does_not_swallow_the_next_command(evening):
     _, guest = lobby_of_two(evening, live=True)
     guest.type("привет")
     guest.type("pick")
-    assert guest.session.question is None and guest.loop.phase.picker.search == "" and not guest.session.chat.waiting
+    assert guest.session.question is None and guest.loop.phase.picker.tab == "find" and not guest.session.chat.waiting
 
 
 @pytest.mark.parametrize("slip", ["redy", "готоф", "hint"])

@@ -6,7 +6,7 @@ from kozel_client.home.config import Config
 from kozel_client.home.folders import Home
 from kozel_client.language.translation import say
 from kozel_client.session.loop import Loop
-from kozel_client.session.scene import LobbyScene
+from kozel_client.session.scene import LobbyScene, PickerScene
 from kozel_client.session.session import Options, Session
 from kozel_client.table.events import Notice, Problem
 from kozel_client.ui.state import State
@@ -57,7 +57,8 @@ class Pupil:
             if session.finished:
                 return
             self.screen.hear(events, self.loop.draw())
-            is_needed = session.question or self.loop.phase.needs_input or isinstance(self.scene, LobbyScene)
+            in_lobby = isinstance(self.scene, LobbyScene | PickerScene)
+            is_needed = session.question or self.loop.phase.needs_input or in_lobby
             if turns > 2 and not events and not session.progress and is_needed:
                 return
             assert time.monotonic() < deadline

@@ -146,3 +146,33 @@ def test_the_owner_picks_a_house_rule_and_the_warning_is_explained(kozel, new_pa
     wary.page.get_by_text("Proceed to 127.0.0.1").wait_for()
     way = wary.page.get_by_role("link", name="To the table").get_attribute("href")
     assert way.startswith("https://127.0.0.1:") and way.partition("#")[2] == url.partition("#")[2]
+
+
+def test_a_yard_s_prices_and_hand_are_chosen_by_touch_and_saved(kozel, new_page):
+    page = own_page(kozel, new_page())
+    page.command("pick burkozel")
+    page.view("picker")
+    page.press("prices")
+    page.view("form")
+    page.press("6", ".row >> nth=0")
+    page.see(lambda frame: frame["view"]["text"] == "+no-trick=6")
+    page.page.screenshot(path="/tmp/picker-1.png")
+    page.press("special hands")
+    page.press("new hand")
+    page.view("builder")
+    for label in ("3", "A", "one more condition", "any trump"):
+        page.press(label)
+    page.page.locator("footer").get_by_text("at least 3 aces and at least one trump").wait_for()
+    assert page.page.evaluate("[...document.querySelectorAll('.row')].every((row) => row.scrollWidth <= innerWidth)")
+    page.page.screenshot(path="/tmp/picker-2.png")
+    page.press("add this hand")
+    page.view("form")
+    page.page.screenshot(path="/tmp/picker-3.png")
+    page.press("examples")
+    page.page.wait_for_timeout(1000)
+    page.page.screenshot(path="/tmp/picker-4.png")
+    page.press("save these rules")
+    page.page.locator("#question input").fill("our yard")
+    page.page.keyboard.press("Enter")
+    preset = kozel.folder / "Anya" / "presets" / "our-yard.toml"
+    assert '["no-trick=6", "win-with=3xa+1xtrump"]' in eventually(lambda: preset.exists() and preset.read_text())

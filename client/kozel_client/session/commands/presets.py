@@ -34,10 +34,14 @@ class PresetCommands:
     def preset(self, rest: str) -> None:
         session, rules = self._session, self._rules()
         action, _, name = rest.partition(" ")
+        if english(action) == "save" and not name and rules and session.options.live:
+            question = Text("What do you call these rules? An empty answer saves nothing.")
+            return session.ask(question, lambda name: name and self.preset(f"save {name}"))
         if english(action) != "save" or not name:
             raise BadInput(Text("write it so: {usage}", usage="preset save NAME"))
         if rules is None:
             raise BadInput(Text("there are no rules to save yet; sit at a table, or type pick"))
+        name = "-".join(name.strip("«»\"'").split())
         if f"game {session.catalog.game_in(name.lower())}" in session.catalog.plugins:
             raise BadInput(Text("a game is called {game}; choose another name", game=name.lower()))
         path = save_preset(session.home, name, rules.mix)
@@ -47,6 +51,7 @@ class PresetCommands:
                 session.answer(Text("At your own table, your drop-in will stand in for {rule}.", rule=plugin.name))
         if borrowed := [plugin.name for plugin in self._borrowed]:
             session.answer(Text("It needs the drop-in {names}; type keep to have that too.", names=", ".join(borrowed)))
+        return None
 
     @command("keep NAME", Text("make a drop-in of this table your own"), when=lambda self: self._borrowed)
     def keep(self, rest: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from kozel_plugins.engine import BadInput, Mix, Rules, build_rules, not_offered, spellings, usual
 from kozel_plugins.text import Text
 
-from ...language.mixes import amended, rule_with_value
+from ...language.mixes import amended
 from ...wording.explaining import game_lines
 from ..session import Session
 from .declaring import command
@@ -27,12 +27,6 @@ class RuleCommands:
 
     def change(self, mix: Mix) -> None:
         self._use(build_rules(self._session.catalog, mix))
-
-    def set_value(self, line: str) -> bool:
-        """Obey a line such as «до 6», which is a rule and its value. False if it is anything else."""
-        if rule := rule_with_value(self._session.catalog, line):
-            self._amend("with", rule)
-        return rule is not None
 
     @command("game NAME", Text("choose another game or a preset"))
     def game(self, rest: str) -> None:

@@ -33,7 +33,7 @@ class Hosting(LobbyPhase):
 
     def __init__(self, session: Session, host: Host) -> None:
         self._rule_commands, self.lobby = RuleCommands(session, lambda: host.rules, host.set_rules), host.lobby
-        super().__init__(session, host, self._rule_commands, DoorCommands(session, host))
+        super().__init__(session, host, self._rule_commands, DoorCommands(session, host), use=host.set_rules)
 
     @property
     def needs_input(self) -> bool:
@@ -49,13 +49,7 @@ class Hosting(LobbyPhase):
 
     def captions(self) -> list[Caption]:
         games = [Caption(named(game.name), f"game {game.name}") for game in self.session.catalog.games]
-        return [*super().captions(), *(games if self.picker.search is None else ())]
-
-    def unknown(self, line: str) -> None:
-        if not self._rule_commands.set_value(line):
-            super().unknown(line)
-        elif self.picker.search is not None:
-            self.picker.find(line)
+        return [*super().captions(), *(() if self.picker.tab else games)]
 
     @command(
         "bot add|remove",

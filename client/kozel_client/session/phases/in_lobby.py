@@ -1,5 +1,7 @@
 """The lobby as every player in it sees it, host or guest."""
 
+from collections.abc import Callable
+
 from kozel_plugins.engine import Rules
 from kozel_plugins.text import Text
 
@@ -18,8 +20,11 @@ class LobbyPhase(BesideTheMatch):
     role: InLobby
     hosting = False
 
-    def __init__(self, session: Session, role: InLobby, *parts: object) -> None:
-        self.role, self.picker = role, Picker(session, lambda: self.rules)
+    def __init__(
+        self, session: Session, role: InLobby, *parts: object, use: Callable[[Rules], object] | None = None
+    ) -> None:
+        """A host has a way to `use` other rules."""
+        self.role, self.picker = role, Picker(session, lambda: self.rules, use)
         super().__init__(session, *parts, self.picker)
 
     @property
@@ -34,14 +39,17 @@ class LobbyPhase(BesideTheMatch):
     def captions(self) -> list[Caption]:
         return [*self.picker.captions(), *super().captions()]
 
+    def obey(self, line: str) -> None:
+        self.picker.guard_the_draft(self.in_commands(line))
+        super().obey(line)
+
     def unknown(self, line: str) -> None:
-        if self.picker.search is None:
+        if not self.picker.hear(line):
             super().unknown(line)
-        self.picker.find(line)
 
     def scene(self) -> LobbyScene | PickerScene | WaitingScene:
         role, games = self.role, game_lines(self.session.catalog)
-        if picking := self.picker.scene(may_change=self.hosting):
+        if picking := self.picker.scene():
             return picking
         if role.room is None:
             return WaitingScene(Text("Knocking..."))

@@ -75,7 +75,7 @@ def _draw(body: Area, view: View, state: State) -> _Framing:
             advice = foyer.draw(body, view)
             return _Framing(["Kozel"], view.name, advice, [choose, go, *_shortcuts("F1")])
         case PickerScene():
-            keys = [choose, ("Enter", Text("tick")), ("PgUp PgDn", Text("scroll")), back]
+            keys = [choose, ("Enter", Text("tick")), *([] if view.form else [("PgUp PgDn", Text("scroll"))]), back]
             return _Framing([named(view.game), Text("house rules")], "", picker.draw(body, view), keys)
         case LobbyScene():
             advice = lobby.draw(body, view, state.log)

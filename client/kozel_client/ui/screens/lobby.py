@@ -109,7 +109,7 @@ def _games(area: Area, y: int, scene: LobbyScene) -> int:
 def _differences(area: Area, scene: LobbyScene) -> None:
     if scene.differences is None:
         return
-    rows = [[Button(f"rule {each.rule}", named(each.rule), Focus(f"rule {each.rule}"))] for each in scene.differences]
+    rows = [[Button(f"rule {each.rule}", named(each.label), Focus(f"rule {each.rule}"))] for each in scene.differences]
     column = min(area.width // 2, 4 + max((len(row[0].label) for row in rows), default=0))
     for index, y in paged(area, describe_differences(scene.room.terms.game, scene.differences), rows):
         difference, (button,) = scene.differences[index], rows[index]

@@ -9,7 +9,7 @@ interface Line { kind: string; text: string }
 /** It sends a `line`, asks the client to `show` something, or opens a field whose text follows the `draft`. */
 interface Button { label: string; line?: string; show?: string; draft?: string; tone?: string; name?: string }
 
-interface Row { label: string; text?: string; caution?: string; tone?: string; figure?: number; tick?: boolean; tap?: Button; buttons?: Button[] }
+interface Row { label: string; text?: string; caution?: string; tone?: string; figure?: number | string; tick?: boolean; tap?: Button; buttons?: Button[] }
 interface Section { title?: string; text?: string; buttons?: Button[]; rows?: Row[]; search?: Button }
 
 interface Person { name: string; bot: boolean; side: number; note: string; away: string }
@@ -36,8 +36,8 @@ interface TableView {
 
 /** Any screen that is not a table. A lobby has `chairs`, and a match's end has `goats`. */
 interface RoomView {
-  kind: "foyer" | "lobby" | "picker" | "history" | "waiting" | "ending" | "gone";
-  heading?: string; text?: string; chairs?: Chair[]; goats?: string[]; bleat?: string; titles?: string; won?: boolean;
+  kind: "foyer" | "lobby" | "picker" | "form" | "builder" | "history" | "waiting" | "ending" | "gone";
+  heading?: string; text?: string; caution?: string; chairs?: Chair[]; goats?: string[]; bleat?: string; titles?: string; won?: boolean;
   sections: Section[]; actions: Button[];
 }
 

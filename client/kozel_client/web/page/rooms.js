@@ -44,8 +44,9 @@ export function drawRoom(view, frame, press) {
   view.sections.forEach((each, n) => {
     patch(sections.children[n] ?? sections.appendChild(h("div")), each, () => [section(each, frame.words, press)]);
   });
-  patch(footer, [view.text, view.actions], () => [
+  patch(footer, [view.text, view.caution, view.actions], () => [
     view.text && h("p", { role: "status" }, ...sentence(view.text)),
+    view.caution && h("p", { class: "caution", role: "alert" }, ...sentence(view.caution)),
     buttons(view.actions, press),
   ]);
 }

@@ -73,7 +73,7 @@ def test_a_listing(capsys, command):
 
 
 def test_the_first_screen(tmp_path):
-    try_every_command(Pupil(tmp_path, FirstScreen()), "play host join watch learn pick")
+    try_every_command(Pupil(tmp_path, FirstScreen()), "play host join watch learn pick puzzle")
 
 
 @pytest.mark.parametrize("game", ["bura", "burkozel", "kozel-hvalenki", "belka", "kozel-draw"])
@@ -86,7 +86,7 @@ def test_every_rule_in_the_picker(tmp_path, game):
 
 def test_the_lobby(tmp_path):
     pupil = Pupil(tmp_path, FirstScreen()).type("host kozel with contra")
-    try_every_command(pupil, "leave ready rematch")
+    try_every_command(pupil, "leave ready rematch puzzle")
     pupil.loop.close()
 
 

@@ -32,6 +32,10 @@ COMMANDS = {
     "kozel resume": Subcommand("seat.resume", Text("return to your unfinished match"), "[RECORD-or-HOST]"),
     "kozel web": Subcommand("web.web", Text("play in this machine's browser")),
     "kozel learn": Subcommand("learning.learn", Text("take short lessons at the table"), "[GAME-or-LESSON]"),
+    "kozel puzzle": Subcommand(
+        "puzzles.puzzle", Text("find the best move: in your own mistakes first, and then in new deals"), "[GAME]"
+    ),
+    "kozel stats": Subcommand("puzzles.stats", Text("your matches and wins, and what your choices cost"), "[GAME]"),
     "kozel hint": Subcommand("learning.hint", Text("the best move where a written deal stops"), "FILE"),
     "kozel analyse": Subcommand("learning.analyse", Text("judge your choices in a past match"), "[RECORD]"),
     "kozel practice": Subcommand(

@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 DEFAULT_GAME = "kozel"
 _SEATED = "kozel play host join resume practice"
-_MIXING = "play host rules arena"
+_MIXING = "play host rules arena puzzle"
 _NETWORKED = "host join watch resume"
 
 
@@ -81,7 +81,7 @@ class Invocation:
         0, Text("with --json: wait until N people are in the lobby"), "host", "N", Bounds(1, MAX_PEOPLE)
     )
 
-    name: str | None = _flag(None, Text("your name at the table"), f"{_SEATED} watch learn web", "NAME")
+    name: str | None = _flag(None, Text("your name at the table"), f"{_SEATED} watch learn puzzle web", "NAME")
     seat: int | None = _flag(None, Text("the seat to judge or to play"), "analyse practice", "N", Bounds(1, 99))
     level: str | None = _flag(None, Text("the level of the bots"), f"{_SEATED} web", takes=LEVELS)
     auto: str | None = _flag(None, Text("a bot of this level plays your seat"), _SEATED, takes=LEVELS)
@@ -98,10 +98,13 @@ class Invocation:
     matches: int | None = _flag(
         None, Text("how many matches; at a table, with --json"), f"{_NETWORKED} arena", "N", Bounds(1, 1_000_000)
     )
-    seed: int | None = _flag(None, Text("repeat the same random choices"), "hint arena", "N", Bounds(0, 2**63))
+    seed: int | None = _flag(None, Text("repeat the same random choices"), "hint puzzle arena", "N", Bounds(0, 2**63))
     jobs: int | None = _flag(
         None, Text("how many processes; by default one for each core"), "arena", "N", Bounds(1, 999)
     )
+
+    listed: int = _flag(0, Text("print N puzzles with their answers"), "puzzle", "N", Bounds(1, 10_000), name="list")
+    all: bool = _flag(False, Text("judge all your deals, however long it takes"), "stats")
 
     json: bool = _flag(False, Text("print JSON"))
     plain: bool = _flag(False, Text("print lines, with no full screen"))

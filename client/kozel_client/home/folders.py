@@ -50,6 +50,11 @@ class Home:
         return self.folder / "lessons.txt"
 
     @property
+    def notebook(self) -> Path:
+        """The puzzles that the player has met, and the deals that have been judged."""
+        return self.folder / "notebook.jsonl"
+
+    @property
     def plugins(self) -> Path:
         return self.folder / "plugins"
 

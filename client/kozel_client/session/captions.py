@@ -24,6 +24,7 @@ CAPTIONS = (
     Caption(Text("host"), "host "),
     Caption(Text("house rules"), "pick "),
     Caption(Text("more games"), "more"),
+    Caption(Text("puzzles"), "puzzle "),
     Caption(Text("save these rules"), "preset save "),
     Caption(Text("search the house rules"), "find "),
     Caption(Text("all"), "find"),

@@ -1,7 +1,7 @@
 """Where a phase, or the command line, may send the player next."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from msgspec import Struct
 
@@ -13,6 +13,9 @@ from ..evening.user import Step
 from ..study.review import Study
 from ..table.roster import Door
 from ..table.summary import History
+
+if TYPE_CHECKING:
+    from ..study.puzzles import Puzzle, Puzzles
 
 
 class FirstScreen(Struct, frozen=True):
@@ -99,6 +102,14 @@ class Try(Struct, frozen=True):
     names: tuple[str, ...]
 
 
+class Solve(Struct, frozen=True):
+    """A `puzzle` of this sitting, or else the next that can be found."""
+
+    puzzles: "Puzzles"
+    puzzle: "Puzzle | None" = None
+    repeated: bool = False
+
+
 Destination: TypeAlias = (
-    FirstScreen | Away | Choose | NewTable | Search | Visit | Resume | Step | Browse | Learn | Practice | Try
+    FirstScreen | Away | Choose | NewTable | Search | Visit | Resume | Step | Browse | Learn | Practice | Try | Solve
 )

@@ -25,7 +25,7 @@ from ..study.review import Study
 from ..table.events import Problem
 from ..wording.events import AnyEvent
 from . import transitions
-from .destinations import Away, Destination, FirstScreen, Learn, Try
+from .destinations import Away, Destination, FirstScreen, Learn, Solve, Try
 from .line_timing import QUESTION
 from .phase import Phase
 from .phases.at_table import AtTable
@@ -269,7 +269,7 @@ class Loop:
             self._come_back()
         elif isinstance(destination, Away | Leave):
             self._leave_table()
-        elif isinstance(destination, Try) or (isinstance(destination, Learn) and table):
+        elif isinstance(destination, Try) or (isinstance(destination, Learn | Solve) and table):
             self._step_aside(transitions.enter(session, destination))
             self._came_from_a_review = isinstance(destination, Try)
         elif destination:

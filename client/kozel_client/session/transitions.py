@@ -17,6 +17,7 @@ from .destinations import (
     Practice,
     Resume,
     Search,
+    Solve,
     Try,
     Visit,
 )
@@ -40,6 +41,10 @@ def enter(session: Session, destination: Destination) -> Phase:
             return Browsing(session, what)
         case Learn() | Practice() | Try():
             return _exercise(session, destination)
+        case Solve(puzzles, puzzle, repeated):
+            from .phases.puzzling import FindingPuzzle, Puzzling
+
+            return Puzzling(session, puzzles, puzzle, repeated) if puzzle else FindingPuzzle(session, puzzles)
         case NewTable() | Visit() | Resume() | NewMatch() | TakeSeat() | BackToLobby() | TakeOver() | Rejoin():
             from .table_transitions import enter_table
 

@@ -8,7 +8,7 @@ from kozel_plugins.engine import Course, Croupier, Move, RuleError, View, audit,
 
 from ..language.phrase import Phrase
 from ..table.commentary import Commentary
-from ..table.events import DealBegun, Emit, Event, Started
+from ..table.events import DealBegun, Emit, Event, Moved, Started, TrickTaken
 from ..table.peer import Turn
 from ..table.roster import Level, Terms
 from ..table.scored import ScoredDeal
@@ -131,3 +131,9 @@ class PracticeTable:
             pictures=frames_of(course),
         )
         return ScoredDeal.of(summary, self.rules, booking, blind.outcome, course)
+
+
+def since_the_last_trick(events: Sequence[Event]) -> list[Event]:
+    """The news of a deal that has been set up, with only the trick on the table of all its play."""
+    gathered = max((n for n, event in enumerate(events) if isinstance(event, TrickTaken)), default=-1)
+    return [event for n, event in enumerate(events) if n > gathered or not isinstance(event, Moved | TrickTaken)]

@@ -7,11 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from .roster import Tally, Terms
+from .stats import Stats
 from .summary import History, Mark, Picture, Pile, Summary
 
 NoticeKind: TypeAlias = Literal[
     "notice", "info", "listing", "goal", "lesson", "announcement", "undo", "time_up", "over_time",
     "waiting", "vote", "returned", "dropped", "left", "adjourned", "lobby", "door", "foyer",
+    "puzzle", "solved", "missed",
 ]  # fmt: skip
 """The names of the JSON events that carry only a message."""
 How: TypeAlias = Literal["finished", "left", "abandoned"]
@@ -222,6 +224,7 @@ Event: TypeAlias = (
     | Review
     | Analysed
     | History
+    | Stats
     | Asked
     | Acted
     | Invited

@@ -12,12 +12,14 @@ from ..home.config import Config
 from ..language.translation import say
 from ..session.scene import Backdrop, Choice, LobbyScene, PickerScene, Scene, Selection, TableScene, WaitingScene
 from ..table import events as e
+from ..table.stats import Stats
 from ..table.summary import History
 from ..turns import picking
 from ..wording.analysis import report_lines
 from ..wording.events import AnyEvent
 from ..wording.narrator import Line, Narrator
 from ..wording.results import result_lines
+from ..wording.stats import stats_lines
 from ..wording.talk import Talk
 from .views import LastScreen, TableView, TextView, View
 
@@ -229,6 +231,8 @@ class State:
                 self._ending = LastScreen(event, table)
             case History():
                 self._history, self.focus = event, None
+            case Stats():
+                self.overlay = TextView(Text("stats"), tuple(Line("notice", say(text)) for text in stats_lines(event)))
             case e.Review() | e.Invited():
                 self.overlay = event
             case e.Analysed(review):

@@ -14,12 +14,14 @@ from ..language.translation import joined, say, speaks_russian
 from ..language.words import named, spoken
 from ..session.scene import Backdrop, FoyerScene, LobbyScene, PickerScene, TableScene, WaitingScene
 from ..table.events import Invited
+from ..table.stats import Stats
 from ..wording.explaining import SUIT_NAMES, device_notes
 from ..wording.results import score_title, sheet_rows
 from .picker_view import picker_view
 from .pieces import Json, choice, drafts, line, section, sends, shows, worded
 from .room_views import ending_view, foyer_view, history_view, lobby_view, room
 from .state import Reading, ScoreSheet, State
+from .stats_view import stats_sheet
 from .table_view import review_view, table_view
 
 _WORDS = {
@@ -53,6 +55,8 @@ _COMMANDS = {
     "standings": Text("standings"),
     "history": Text("history"),
     "learn": Text("take a lesson"),
+    "puzzle": Text("puzzles"),
+    "stats": Text("stats"),
     "nudge": Text("nudge"),
     "phones": Text("invite phones"),
     "watch": Text("only watch"),
@@ -173,6 +177,8 @@ def _sheet(state: State) -> Json | None:
             told = [{"kind": "notice", "text": say(text)} for text in texts[:-1]]
             back = [sends("phones off", Text("take the invitation back"))]
             return {"title": say(Text("invite phones")), "lines": told, "buttons": back, "code": code, "url": url}
+        case Stats() as stats:
+            return stats_sheet(stats)
         case ScoreSheet() if table := state.last_table:
             goal = [{"kind": "notice", "text": worded(text)} for text in (table.goal,) if text]
             grid = sheet_rows(table.sheet, table.names) if table.sheet else None

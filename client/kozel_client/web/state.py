@@ -14,6 +14,7 @@ from ..home.config import Config
 from ..language.translation import say
 from ..session.scene import Scene, Selection, TableScene, WaitingScene
 from ..table import events as e
+from ..table.stats import Stats
 from ..table.summary import History
 from ..wording.analysis import report_lines
 from ..wording.events import AnyEvent
@@ -64,7 +65,7 @@ class State:
         self.serial = self.buzz = self.chats = 0
         self.is_quiet = False
         self.parting: str = Text("You have left the table.")
-        self.sheet: Reading | ScoreSheet | e.Invited | None = None
+        self.sheet: Reading | ScoreSheet | e.Invited | Stats | None = None
         self.review: e.Review | None = None
         self.history: History | None = None
         self.ending: Ending | None = None
@@ -191,7 +192,7 @@ class State:
                 self.history, self.review, self.sheet = event, None, None
             case e.Review():
                 self.review, self.sheet = event, None
-            case e.Invited():
+            case e.Invited() | Stats():
                 self.sheet = event
             case e.Analysed(review):
                 lines = [Line("notice", say(text)) for text in report_lines(review.marks)]

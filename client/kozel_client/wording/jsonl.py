@@ -8,9 +8,10 @@ from ..language.cleaning import clean
 from ..language.translation import say
 from ..records.history import history_lines
 from ..table import events as e
+from ..table.stats import Stats
 from ..table.summary import History
 from . import analysis as report
-from . import results
+from . import results, stats
 from .events import AnyEvent, worded
 from .explaining import pile_text
 
@@ -73,6 +74,8 @@ def as_json(any_event: AnyEvent) -> dict[str, object] | None:
             return {"event": "analysis", "choices": [report.as_json(mark) for mark in review.marks]}
         case History():
             return {"event": "history", "lines": [say(line) for line in history_lines(event)]}
+        case Stats():
+            return {"event": "stats", "games": stats.as_json(event)}
         case e.Chat(name, text):
             return {"event": "chat", "name": name, "text": text}
         case e.Notice(text, kind):

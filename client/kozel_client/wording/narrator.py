@@ -13,6 +13,7 @@ from ..language.words import spoken
 from ..records.history import history_lines
 from ..table import events as e
 from ..table.roster import BOT_MARKS, Terms
+from ..table.stats import Stats
 from ..table.summary import History, Mark, Summary
 from . import results
 from .analysis import report_lines, sign, verdict
@@ -20,6 +21,7 @@ from .evening import PERSONAL, news
 from .events import AnyEvent, worded
 from .explaining import pile_text, seat_name, taken_text, trumps_text
 from .speech import move_line
+from .stats import stats_lines
 from .terms import settings_of
 
 MOST_LISTED = 12
@@ -114,12 +116,22 @@ class Narrator:
                 return [] if is_drawn else _lines("info", *report_lines(review.marks), advice)
             case History():
                 return [] if is_drawn else _lines("info", *history_lines(event))
+            case Stats():
+                return [] if is_drawn else _lines("info", *stats_lines(event))
             case e.Invited(url, _, lines):
                 return [] if is_drawn else _lines("notice", *lines, url)
             case e.Chat(name, text):
                 return _lines("chat", f"<{name}> {text}")
             case e.Notice(text, kind):
-                is_in_the_scene = is_drawn and kind in ("foyer", "lobby", "listing", "goal", "lesson")
+                is_in_the_scene = is_drawn and kind in (
+                    "foyer",
+                    "lobby",
+                    "listing",
+                    "goal",
+                    "lesson",
+                    "puzzle",
+                    "solved",
+                )
                 return [] if is_in_the_scene else _lines(kind, text)
             case e.Asked(text):
                 return [] if is_drawn else _lines("question", text)

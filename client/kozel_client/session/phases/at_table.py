@@ -14,9 +14,11 @@ from ...study import TAUGHT
 from ...table.events import Standings
 from ..commands.declaring import command
 from ..commands.exercises import ExerciseCommands
+from ..commands.progress import ProgressCommands
 from ..destinations import Destination
 from ..phase import Phase, how_to_talk
 from ..scene import TableScene, Watchers
+from ..session import Session
 
 if TYPE_CHECKING:
     from ...evening.in_lobby import InLobby
@@ -55,6 +57,9 @@ class BesideTheMatch(AtTable):
     """In a lobby or among the watchers, where the player may be without a seat."""
 
     role: "InLobby | Watcher"
+
+    def __init__(self, session: Session, *parts: object) -> None:
+        super().__init__(session, *parts, ProgressCommands(session, lambda: self.rules))
 
     def come_back(self) -> None:
         self.role.tell_the_terms()

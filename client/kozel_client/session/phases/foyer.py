@@ -22,17 +22,18 @@ from ...wording.tables import called, is_open, numbered_tables
 from ..commands.declaring import command
 from ..commands.exercises import ExerciseCommands
 from ..commands.history import HistoryCommands
+from ..commands.progress import ProgressCommands
 from ..destinations import Choose, Destination, NewTable, Resume, Search, Visit
 from ..phase import Phase
 from ..scene import FoyerScene
 from ..session import Session
 
-_BEFORE_A_GAME = ("play", "host", "pick", "rules")
+_BEFORE_A_GAME = ("play", "host", "pick", "rules", "puzzle")
 
 
 class Foyer(Phase):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, ExerciseCommands(session), HistoryCommands(session))
+        super().__init__(session, ExerciseCommands(session), HistoryCommands(session), ProgressCommands(session))
         self._is_new = not (session.home.records.is_dir() or session.home.lessons.is_file())
         self._browser = Browser(session.options.interface, session.wake)
         self._browser.ask_also(remembered(session.home))

@@ -7,8 +7,8 @@ from kozel_plugins.engine import Act, BadInput, Course, Move, View
 from kozel_plugins.text import Text
 
 from ...evening.user import TableClosed
-from ...study.practice import PracticeTable
-from ...table.events import Event, Moved, Notice, TableOpened, TrickTaken
+from ...study.practice import PracticeTable, since_the_last_trick
+from ...table.events import Event, Notice, TableOpened
 from ...turns.turns import Turns
 from ...wording.explaining import names_round
 from ...wording.goal import goal_of
@@ -84,12 +84,8 @@ class Practising(Exercising):
         return events
 
     def _begin(self) -> None:
-        """Of the play so far, only the trick on the table is told."""
-        events = self._set_up(self._start)
-        gathered = max((n for n, event in enumerate(events) if isinstance(event, TrickTaken)), default=-1)
-        for number, event in enumerate(events):
-            if number > gathered or not isinstance(event, Moved | TrickTaken):
-                self.emit(event)
+        for event in since_the_last_trick(self._set_up(self._start)):
+            self.emit(event)
 
     @command("undo", Text("take back your last move"))
     def undo(self, rest: str) -> None:

@@ -32,8 +32,8 @@ def draw(area: Area, scene: FoyerScene) -> str:
     _banner(area.part(height=banner).painted("felt"))
     area = area.part(0, banner).inset(max(1, (area.width - WIDEST) // 2))
     x = area.put(0, 0, [("accent" if scene.is_new else "dim", Text("Learn in ten minutes:")), ("", " ")])
-    area.buttons(x, 0, [typing(f"learn {game}", named(game)) for game in TAUGHT])
-    area = area.part(0, 1)
+    progress = [typing("puzzle", Text("puzzles")), typing("stats", Text("stats"))]
+    area = area.part(0, area.buttons(x, 0, [*(typing(f"learn {game}", named(game)) for game in TAUGHT), *progress]))
     if scene.unfinished:
         resume = typing("resume", Text("resume"))
         area.buttons(0, 0, [resume])
@@ -47,6 +47,8 @@ def draw(area: Area, scene: FoyerScene) -> str:
         return Text("Enter shows all the games.")
     return {
         "learn": Text("Enter starts the lessons of {game}: short deals, with one idea in each.", game=game),
+        "puzzle": Text("Enter gives you positions to solve, first those where you went wrong."),
+        "stats": Text("Enter shows your wins, and whether you are getting better."),
         "resume": Text("Enter takes the match up where it stopped."),
         "join": Text("Enter sits you down; the match waits until you say that you are ready."),
         "queue": Text("Enter takes you to this table, to watch until there is a seat for you."),

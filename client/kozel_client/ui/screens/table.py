@@ -58,10 +58,13 @@ def _draw_full(area: Area, view: TableView, log: Reversible[Line]) -> None:
         hand.draw(near.part(height=size.height + 1).inset(), view, size)
         hand.draw_moves(near.part(0, rail - 1).inset(), view)
     panel = area.part(cloth.width).inset()
-    panel = panel.part(0, score.draw(panel, view.scene))
+    top = score.draw(panel, view.scene)
     if (exercise := view.scene.exercise) and exercise.text:
-        _draw_lesson(panel, exercise)
+        rows = 1 + len(wrapped(with_suits("", say(exercise.text)), panel.width))
+        top = max(0, min(top, panel.height - rows))  # a long text covers the foot of the score
+        _draw_lesson(panel.part(0, top).painted(""), exercise)
         return
+    panel = panel.part(0, top)
     y = matters.draw(panel, view)
     heading(panel, y, Text("Log"))
     draw_log(panel.part(0, y + 1), log)

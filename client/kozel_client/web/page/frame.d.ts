@@ -41,8 +41,12 @@ interface RoomView {
   sections: Section[]; actions: Button[];
 }
 
+/** A column's `height` is a share of the chart's. One that has no data has no `figure`. */
+interface Chart { label: string; columns: { height: number; figure: string }[] }
+interface GameStats { title: string; counts: [string, number][]; lines: string[]; chart: Chart | null }
+
 /** Text that lies over the screen. `code` is a QR code, a row of 0 and 1 to a string. */
-interface Sheet { title: string; lines: Line[]; buttons: Button[]; grid?: string[][]; code?: string[]; url?: string }
+interface Sheet { title: string; lines: Line[]; buttons: Button[]; grid?: string[][]; code?: string[]; url?: string; games?: GameStats[] }
 
 /** `cue` changes with whatever a tap could answer, and `buzz` when the player is wanted. */
 interface Frame {

@@ -15,6 +15,19 @@ function scoreSheet([head, ...rows]) {
   return h("table", {}, cells("th", head), ...rows.map((row) => cells("td", row)));
 }
 
+/** @param {Chart} chart */
+function columnChart({ label, columns }) {
+  const column = (/** @type {Chart["columns"][0]} */ { height, figure }) =>
+    h("li", {}, svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": "true" }, svg("rect", { y: 1 - height, width: 1, height })), figure || "·");
+  return h("figure", "chart", h("ol", {}, ...columns.map(column)), h("figcaption", "dim", label));
+}
+
+/** @param {GameStats} game */
+function gameStats({ title, counts, lines, chart }) {
+  const tiles = counts.map(([label, count]) => h("li", {}, h("strong", {}, count), label));
+  return h("section", {}, h("h2", {}, title), h("ul", "counts", ...tiles), ...lines.map((text) => h("p", {}, text)), chart && columnChart(chart));
+}
+
 /** @typedef {{title: string, data: unknown, body(): import("./dom.js").Child[], foot?(): import("./dom.js").Child[]}} Panel */
 
 /** @param {Sheet} sheet @param {Press} press @returns {Panel} */
@@ -26,6 +39,7 @@ export function sheetPanel(sheet, press) {
       sheet.code && qrCode(sheet.code, sheet.title),
       sheet.url && h("p", "url", sheet.url),
       sheet.grid && scoreSheet(sheet.grid),
+      ...(sheet.games ?? []).map(gameStats),
       ...sheet.lines.map(line),
       buttons(sheet.buttons, press),
     ],

@@ -22,6 +22,12 @@ TERMS = {
     "stock": Text("The cards that are left after dealing. Hands are filled from it after each trick."),
     "goat": Text("The loser of a match. By custom the goat bleats."),
     "eggs": Text("A tie at 60-60 in Kozel. Nobody scores."),
+    "exchange": Text(
+        "Before play in Kozel, a player with one or two trumps may give them to the partner, since trumps are "
+        "stronger in one hand. One trump is exchanged for any plain card. Two are exchanged only if the partner holds "
+        "exactly two plain cards."
+    ),
+    "partner": Text("The player who sits opposite you at a table of pairs. Your tricks are counted together."),
     "combination": Text("A hand that may be declared before a lead, to take the lead or to win the deal at once."),
     "pot": Text("The chips that a deal is played for, at a table with stakes."),
     "yard": Text("A courtyard where neighbours play. Each has its own rules, which are the house rules here."),
@@ -44,6 +50,8 @@ TERM_WORDS = Glossary(
         "stock": "колода",
         "goat": "козёл",
         "eggs": "яйца",
+        "exchange": "обмен",
+        "partner": "напарник партнёр",
         "combination": "комбинация",
         "pot": "банк кон",
         "yard": "двор дворовые",

@@ -69,6 +69,7 @@ class Narrator:
         self.names: Sequence[str] = ()
         self._layout, self._is_drawn = layout, layout == "table"
         self._terms: Terms | None = None
+        self._last_move = ""
 
     def tell(self, any_event: AnyEvent) -> list[Line]:
         event, names, is_drawn = worded(any_event), self.names, self._is_drawn
@@ -99,8 +100,9 @@ class Narrator:
             case e.TrumpsSet(suit, turned):
                 return _lines("notice", trumps_text(suit, turned))
             case e.Moved(seat, move, shown):
+                after, self._last_move = self._last_move, move
                 is_silent = move == "pass" or (is_drawn and move.partition(" ")[0] in ("play", "fold"))
-                return [] if is_silent else _lines("move", move_line(names[seat], move, card_names(shown)))
+                return [] if is_silent else _lines("move", move_line(names[seat], move, card_names(shown), after))
             case e.TrickTaken():
                 return self._trick_taken(event)
             case e.YourTurn():
@@ -210,7 +212,7 @@ def review_lines(review: e.Review) -> list[Line]:
     lines = _lines("deal", _deal_begun(deal.number, names[deal.dealer]))
     for number, picture in enumerate(deal.pictures[: review.move + 1]):
         if picture.move:
-            text, mark = move_line(names[picture.move[0]], picture.move[1]), review.mark_at(number)
+            text, mark = _pictured_move(deal, number, names), review.mark_at(number)
             lines.append(Line("mistake" if mark and mark.mistake else "move", f"{text} {sign(mark)}" if mark else text))
     return lines + _lines("result", *results.recorded_lines(deal)) if review.is_at_the_end else lines
 
@@ -234,12 +236,18 @@ def replay_lines(deal: Summary, marks: Sequence[Mark] = ()) -> list[str]:
     marked = {mark.picture: mark for mark in marks if mark.attempt == deal.attempt}
     for number, (before, after) in enumerate(pairwise(deal.pictures), 1):
         if after.move:
-            lines.append(f"{number}. {move_line(names[after.move[0]], after.move[1])}")
+            lines.append(f"{number}. {_pictured_move(deal, number, names)}")
         if mark := marked.get(number):
             lines.append(joined([f"  {sign(mark)}", verdict(mark)], " "))
         if after.last_winner is not None and after.last_trick != before.last_trick:
             lines.append(taken_text(after.last_winner, after.last_trick, names))
     return lines + results.recorded_lines(deal)
+
+
+def _pictured_move(deal: Summary, number: int, names: Sequence[str]) -> str:
+    made, before = deal.pictures[number].move, deal.pictures[number - 1].move if number else None
+    assert made is not None
+    return move_line(names[made[0]], made[1], after=before[1] if before else "")
 
 
 def _changes(before: Terms, after: Terms) -> list[str]:

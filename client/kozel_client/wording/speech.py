@@ -29,10 +29,18 @@ _WORDS = {
 }
 
 
-def words_of(move: str) -> str | None:
-    """None for what is done with cards, in silence. Any other rule's move is called out as it is typed."""
+def _is_forced_refusal(move: str, after: str) -> bool:
+    """A partner who is offered trumps has no say: the hand decides whether they change hands."""
+    return move == "refuse" and after.startswith("give ")
+
+
+def words_of(move: str, after: str = "") -> str | None:
+    """None for what is done with cards, in silence. Any other rule's move is called out as it is typed.
+
+    `after` is the move that was made before it.
+    """
     word, _, rest = move.partition(" ")
-    if word in _DEEDS or "??" in rest:
+    if word in _DEEDS or "??" in rest or _is_forced_refusal(move, after):
         return None
     if word == "declare":
         return f"{say(_WORDS[word])} {spoken(move).partition(' ')[2]}".rstrip()
@@ -41,7 +49,9 @@ def words_of(move: str) -> str | None:
     return say(_WORDS.get(move, f"{spoken(move)[:1].upper()}{spoken(move)[1:]}!"))
 
 
-def move_text(move: str) -> str:
+def move_text(move: str, after: str = "") -> str:
+    if _is_forced_refusal(move, after):
+        return say(Text("cannot exchange"))
     if words := words_of(move):
         return words
     word, _, cards = move.partition(" ")
@@ -52,8 +62,10 @@ def move_text(move: str) -> str:
     return say(Text("{move}: puts down {cards}, unseen", move=word, cards=cards))
 
 
-def move_line(name: str, move: str, shown: str = "") -> str:
+def move_line(name: str, move: str, shown: str = "", after: str = "") -> str:
     """`shown` are the cards of a hand that the move laid open."""
+    if _is_forced_refusal(move, after):
+        return say(Text("{name} cannot exchange, since that takes exactly two plain cards.", name=name))
     if words := words_of(move):
         line = Text("{name}: {words}", name=name, words=words)
     else:

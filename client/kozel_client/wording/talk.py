@@ -13,6 +13,7 @@ class Talk:
 
     def __init__(self) -> None:
         self.quiet_at = 0.0
+        self._last_move = ""
         self._moves: dict[str, Line] = {}
         self._chat: dict[str, tuple[Line, float]] = {}
 
@@ -28,9 +29,10 @@ class Talk:
         self._chat[name] = Line("chat", text), self.quiet_at
 
     def move(self, name: str, move: str) -> None:
+        after, self._last_move = self._last_move, move
         if move.partition(" ")[0] not in ("play", "fold", "pass"):
             self._chat.pop(name, None)
-            self._moves[name] = Line("words" if words_of(move) else "deed", move_text(move))
+            self._moves[name] = Line("words" if words_of(move, after) else "deed", move_text(move, after))
 
     def forget_moves(self) -> None:
         self._moves = {}

@@ -43,7 +43,9 @@ def why_reviewed(review: Review) -> list[str]:
             if not after.trick and laid.best is not None:
                 lines.append(Text("{name} takes the trick.", name=names[laid.best]))
         else:
-            lines += filter(None, [move_line(names[seat], move), MOVES.get(word)])
+            lines += filter(
+                None, [move_line(names[seat], move, after=before.move[1] if before.move else ""), MOVES.get(word)]
+            )
     return lines + recorded_lines(deal) if review.is_at_the_end else lines
 
 

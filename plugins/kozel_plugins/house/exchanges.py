@@ -32,6 +32,9 @@ from .kozel import FAMILY
 
 _OFFER, _ANSWER_ONE, _ANSWER_TWO = "lone-trump", "lone-trump-return", "two-trumps-return"
 _OFFERED = Memo[tuple[int, ...]]("lone-trump", ())
+_GIVE = Text("hand your trumps to your partner for plain cards: they are stronger together")
+_RETURN = Text("give your partner plain cards in exchange for the trumps")
+_REFUSE = Text("turn a request down; two trumps must be refused, unless you hold exactly two plain cards")
 
 
 def _by_trumps(rules: Rules, condition: Callable[[int, int], Condition]) -> Callable[[Deal, Ask], Condition]:
@@ -52,7 +55,7 @@ def _giving(rules: Rules, count: int, effect: Callable[[Deal, Ask, Move], None],
         deal[_OFFERED] += (deal.side(ask.seat),)
         effect(deal, ask, move)
 
-    return Verb(_OFFER, "give", unseen(count), offer, (may_offer, only_trumps), means=Meaning.WELCOME)
+    return Verb(_OFFER, "give", unseen(count), offer, (may_offer, only_trumps), means=Meaning.WELCOME, text=_GIVE)
 
 
 def _give_one(deal: Deal, ask: Ask, move: Move) -> None:
@@ -97,15 +100,22 @@ class LoneTrump:
         plain_if_any = _by_trumps(rules, lambda trumps, plain: MustPlay(plain, one))
         yield _giving(rules, 1, _give_one, Text("only a hand's one trump can be given alone"))
         yield passing(_OFFER)
-        yield Verb(_ANSWER_ONE, "return", unseen(1), _return, (plain_if_any,), means=Meaning.WELCOME)
+        yield Verb(_ANSWER_ONE, "return", unseen(1), _return, (plain_if_any,), means=Meaning.WELCOME, text=_RETURN)
+        yield Prompt(_OFFER, Text("Few trumps? Give them to your partner, who can use them better, or pass."))
+        yield Prompt(_ANSWER_ONE, Text("Your partner has given you a lone trump. Return a card in exchange."))
         if value == "2":
             two = Text("a partner returns the plain cards if there are exactly two, and otherwise refuses")
             two_plain = _by_trumps(rules, lambda trumps, plain: Holds(plain, (2,), two))
             only_plain = _by_trumps(rules, lambda trumps, plain: Only(plain, two))
             not_two_plain = _by_trumps(rules, lambda trumps, plain: Holds(plain, (0, 1, *range(3, 10)), two))
             yield _giving(rules, 2, _offer_two, Text("only a hand's two trumps can be given together"))
-            yield Verb(_ANSWER_TWO, "return", unseen(2), _return, (two_plain, only_plain), means=Meaning.WELCOME)
-            yield Verb(_ANSWER_TWO, "refuse", NO_CARDS, lambda deal, ask, move: None, (not_two_plain,))
+            yield Verb(
+                _ANSWER_TWO, "return", unseen(2), _return, (two_plain, only_plain), means=Meaning.WELCOME, text=_RETURN
+            )
+            yield Verb(_ANSWER_TWO, "refuse", NO_CARDS, lambda deal, ask, move: None, (not_two_plain,), text=_REFUSE)
+            yield Prompt(
+                _ANSWER_TWO, Text("Your partner offers two trumps for your plain cards, if you hold just two.")
+            )
 
 
 class Swap:

@@ -82,7 +82,7 @@ class Invocation:
     )
 
     name: str | None = _flag(None, Text("your name at the table"), f"{_SEATED} watch learn puzzle web", "NAME")
-    seat: int | None = _flag(None, Text("the seat to judge or to play"), "analyse practice", "N", Bounds(1, 99))
+    seat: int | None = _flag(None, Text("the seat to judge or to play"), "analyse hint practice", "N", Bounds(1, 99))
     level: str | None = _flag(None, Text("the level of the bots"), f"{_SEATED} web", takes=LEVELS)
     auto: str | None = _flag(None, Text("a bot of this level plays your seat"), _SEATED, takes=LEVELS)
     think: int | None = _flag(

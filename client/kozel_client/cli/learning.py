@@ -15,7 +15,7 @@ from ..records import archive
 from ..records.replay import illustrated
 from ..session.commands.exercises import practice_of
 from ..session.destinations import Learn
-from ..study.coach.hints import hint_for, view_at_the_end
+from ..study.coach.hints import before_a_pass, hint_for, view_at_the_end
 from ..study.review import Study
 from ..study.syllabus import every_lesson, lesson_for, lessons_done
 from ..wording import analysis as report
@@ -43,7 +43,14 @@ def hint(invocation: Invocation) -> int:
     if judgement.booking or judgement.course is None or judgement.deal.ask is None:
         raise BadInput(Text("this deal is over, so there is no move to find; cut the text short"))
     seat, seed = judgement.deal.ask.seat, invocation.seed
-    view = view_at_the_end(judgement.course, seat, Random(seed))
+    course = judgement.course
+    if invocation.seat is not None:
+        if (seat := invocation.seat - 1) >= course.rules.players:
+            raise BadInput(Text("name a seat from 1 to {players}", players=course.rules.players))
+        course = before_a_pass(course, seat)
+        if course is judgement.course and seat != judgement.deal.ask.seat:
+            raise BadInput(Text("seat {seat} has no choice where this deal stops; drop --seat", seat=seat + 1))
+    view = view_at_the_end(course, seat, Random(seed))
     view.moves_due()
     effort = Effort(invocation.think or invocation.config.think, None if seed is None else SEEDED_WORLDS)
     move, why, options = hint_for(view, Random(seed), effort, every_option=True)

@@ -194,6 +194,9 @@ TRUTHS = {
         s.cards == p.laid and s.points == points(p.laid) and p.often(p.is_ours) >= 0.6
     ),
     "Your partner will probably take this trick.": lambda p, s: p.often(p.is_partners) >= 0.6,
+    "This lead risks only {points} points, and no trump.": lambda p, s: (
+        s.points == points(p.laid) < 10 and not (p.deal.trick or p.laid & p.trumps)
+    ),
     "This lead risks no points and no trump.": lambda p, s: not (p.deal.trick or points(p.laid) or p.laid & p.trumps),
     # What the other move risks, and what this one keeps
     "{card} is on the table, and would catch {queen}.": lambda p, s: (
@@ -223,9 +226,9 @@ TRUTHS = {
         p.may_take_the_rival(s.name, s.cards) and p.beats(s.card, s.cards) and not s.card & p.seen
     ),
     "{name} may beat {cards}.": lambda p, s: p.may_take_the_rival(s.name, s.cards),
-    "With {cards} you would give away {points} points more.": lambda p, s: (
+    "With {cards} you would give away {points} points, not {few}.": lambda p, s: (
         s.cards == p.rival.cards
-        and s.points == points(s.cards) - points(p.laid) > 0
+        and s.points == points(s.cards) > s.few == points(p.laid)
         and not (p.later or p.partner_is_best or p.heads(p.rival))
     ),
     "The opponents would probably take {cards}, with {points} points.": lambda p, s: (

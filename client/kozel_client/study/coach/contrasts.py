@@ -74,16 +74,16 @@ def _would_be_beaten(case: Case) -> Text | None:
 
 
 def _would_give_more(case: Case) -> Text | None:
-    more = points(case.rival.cards) - case.given
-    if not (case.move.verb.plays and case.rival.verb.plays) or more <= 0 or case.for_the_rival.loses < PROBABLY:
+    cards, worth = card_names(case.rival.cards), points(case.rival.cards)
+    if not (case.move.verb.plays and case.rival.verb.plays and worth > case.given):
         return None
-    cards = card_names(case.rival.cards)
     if case.for_the_rival.loses == 1 == case.loses and not case.known.later:
-        return Text("With {cards} you would give away {points} points more.", cards=cards, points=more)
-    if more < _NOTABLE_POINTS:
-        return None
-    worth = points(case.rival.cards)
-    return Text("The opponents would probably take {cards}, with {points} points.", cards=cards, points=worth)
+        return Text(
+            "With {cards} you would give away {points} points, not {few}.", cards=cards, points=worth, few=case.given
+        )
+    if case.for_the_rival.loses >= PROBABLY and worth - case.given >= _NOTABLE_POINTS:
+        return Text("The opponents would probably take {cards}, with {points} points.", cards=cards, points=worth)
+    return None
 
 
 def _keeps_a_combination(case: Case) -> Text | None:
@@ -191,6 +191,8 @@ def _keeps_points(case: Case) -> Text | None:
     would_win = (known.heads(case.rival) and known.is_safe(case.rival.cards)) or case.for_the_rival.holds > 1 - MAYBE
     if would_win or not case.rival.verb.plays or not card or points(case.rival.cards) <= case.given:
         return None
+    if card & known.deal.trumps and points(card) < RICH:  # such a trump is kept for its strength
+        return None
     return Text("It does not risk {card}, which is worth {points} points.", card=card_names(card), points=points(card))
 
 
@@ -211,8 +213,9 @@ def _reaches_the_save(case: Case) -> Text | None:
 
 
 def _wins_a_rich_card(case: Case) -> Text | None:
+    """A card that may be in the stock is left out, since where it goes is the luck of the draw."""
     known = case.known
-    rich = [card for card in members(case.left | known.out) if points(1 << card) >= RICH]
+    rich = [card for card in members(case.left | (known.out & ~known.in_the_stock)) if points(1 << card) >= RICH]
     gains = {card: more_often(case.futures, case.rival_futures, _goes(card, to_us=True)) for card in rich}
     if not any(gains.values()):
         return None

@@ -39,9 +39,10 @@ def hint_for(
     if not rivals:
         no_choice = Text("It is your only move.") if len(view.legal) == 1 else Text("No other move is worth trying.")
         return Hint(best.move, fact_about(view, best.move, names) or no_choice, _options(best, ranked))
-    rival = _most_telling(Knowledge(view), best.move, rivals)
+    known = Knowledge(view)
+    rival = _most_telling(known, best.move, rivals)
     comparison = Comparison(view, best.move, rival.move, random, effort.share(1 - CHOOSING))
-    if _overturns(comparison, rival.misgiving - best.misgiving):
+    if _is_overturned(known, comparison, rival.misgiving - best.misgiving):
         comparison.turn_round()
         best = rival
     return Hint(best.move, why_better(comparison, names), _options(best, ranked))
@@ -49,23 +50,39 @@ def hint_for(
 
 def _most_telling(known: Knowledge, move: Move, rivals: Sequence[Candidate]) -> Candidate:
     """The move that a player would ask about: a far cheaper way to lose the trick, or the next best that differs."""
-    if known.best and not known.heads(move) and not known.is_ours(known.deal.best.seat):
-        losing = [each for each in rivals if each.move.verb.plays and not known.heads(each.move)]
-        cheapest = min(losing, key=lambda each: points(each.move.cards), default=None)
-        if cheapest and points(move.cards) - points(cheapest.move.cards) >= _COSTLY:
-            return cheapest
+    if cheaper := [each for each in rivals if _looks_like_a_gift(known, move, each.move)]:
+        return min(cheaper, key=lambda each: points(each.move.cards))
     return min(rivals, key=lambda each: (each.move.verb.means is Meaning.CLAIM, known.are_twins(move, each.move)))
 
 
-def _overturns(comparison: Comparison, misgiving: float) -> bool:
+def _looks_like_a_gift(known: Knowledge, move: Move, rival: Move) -> bool:
+    if not known.best or known.is_ours(known.deal.best.seat):
+        return False
+    both_lose = all(each.verb.plays and not known.heads(each) for each in (move, rival))
+    return both_lose and points(move.cards) - points(rival.cards) >= _COSTLY
+
+
+def _is_overturned(known: Knowledge, comparison: Comparison, misgiving: float) -> bool:
     """Whether fresh worlds show the rival to be better, even allowing for the bot's greater misgiving about it.
 
-    A bid that its own rule advises against has to prove itself better than a pass.
+    Two kinds of move have to prove themselves instead: a gift to a trick that no partner can save, and a bid that
+    its own rule advises against.
     """
-    if is_a_pass(comparison.rival.verb) and comparison.view.wants(comparison.move) is False:
+    move, rival, gap = comparison.move, comparison.rival, comparison.gap
+    is_a_gift = known.later == known.to_fear and _looks_like_a_gift(known, move, rival)
+    if is_a_gift or (is_a_pass(rival.verb) and known.view.wants(move) is False):
         return not comparison.is_clear()
-    gap = comparison.gap
     return gap.mean < 0 and comparison.tells_them_apart() and -gap.mean - misgiving > 2 * gap.error
+
+
+def before_a_pass(course: Course, seat: int) -> Course:
+    """A written deal leaves out passes, so it never stops at a bid. This cuts it short at a seat's last such choice."""
+    for made in reversed(range(len(course.moves))):
+        if not is_a_pass(course.moves[made].verb):
+            break
+        if len(Croupier.at(course.until(made), Random(0)).view(seat).legal) > 1:
+            return course.until(made)
+    return course
 
 
 def view_at_the_end(course: Course, seat: int, random: Random) -> View:

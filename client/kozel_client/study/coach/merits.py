@@ -181,8 +181,10 @@ def _leads_to_a_partner(case: Case) -> Text | None:
 
 def _leads_cheaply(case: Case) -> Text | None:
     known = case.known
-    if known.deal.trick or case.given or case.move.cards & known.deal.trumps:
+    if known.deal.trick or case.given >= RICH or case.move.cards & known.deal.trumps:
         return None
+    if case.given:
+        return Text("This lead risks only {points} points, and no trump.", points=case.given)
     return Text("This lead risks no points and no trump.")
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from kozel_plugins.engine import Meaning, Move, View
+from kozel_plugins.engine import Meaning, Move, View, points
 from kozel_plugins.text import Text
 
 from ...bots.strong import honest_moves
 from ...language.translation import joined
 from .calls import CALLS
-from .case import Case, Reason
+from .case import PROBABLY, Case, Reason
 from .comparison import Comparison
 from .contrasts import CONTRASTS, LESSER_CONTRASTS
 from .knowledge import Knowledge
@@ -45,7 +45,8 @@ def reasons_for(case: Case) -> list[str]:
         return [alone]
     merit, contrast = _merit(case), None
     if case.move != case.rival and case.move.verb.shape.named:
-        needs_more = merit is None or _is_shared(merit, case)
+        looks_costly = case.given > points(case.rival.cards) and case.loses >= PROBABLY
+        needs_more = merit is None or looks_costly or _is_shared(merit, case)
         contrast = _first((*CONTRASTS, *LESSER_CONTRASTS) if needs_more else CONTRASTS, case)
     return list(filter(None, [merit, contrast]))
 

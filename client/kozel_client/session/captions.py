@@ -48,6 +48,7 @@ CAPTIONS = (
     # The table
     Caption(Text("score sheet"), "score"),
     Caption(Text("the last trick"), "last"),
+    Caption(Text("where the cards are"), "unseen"),
     Caption(Text("review the deal"), "review"),
     Caption(Text("my mistakes"), "analyse"),
     Caption(Text("play on from here"), "try"),

@@ -22,7 +22,7 @@ from .state import State
 REMEMBERED_TAPS = 256
 _ANSWER_NOTHING = frozenset(
     "say set help rules hand score last why hint review analyse history replay standings phones".split()  # noqa: SIM905
-    + "find prices hands examples".split()  # noqa: SIM905
+    + "unseen find prices hands examples".split()  # noqa: SIM905
 )
 """These do no harm if the table has moved on since they were tapped."""
 

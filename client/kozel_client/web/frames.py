@@ -47,6 +47,7 @@ _PHRASES = (
 )
 _COMMANDS = {
     "hint": Text("hint"),
+    "unseen": Text("where the cards are"),
     "why": Text("why"),
     "last": Text("the last trick"),
     "review": Text("review the deal"),

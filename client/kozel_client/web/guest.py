@@ -30,7 +30,7 @@ from .messages import Presence, Setup, Tap
 ALLOWED = frozenset(
     """
     help rules say set hand score last why hint stop nudge review analyse try undo again next learn history replay
-    puzzle tricks stats
+    unseen puzzle tricks stats
     ready rematch sit partner watch standings pick find prices done admit kick vote carry adjourn resign leave
     game players with without hands examples bot door clock hints rotate draw-partners
     """.split()  # noqa: SIM905

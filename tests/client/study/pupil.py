@@ -47,6 +47,15 @@ class Pupil:
             self.type("yes")
         return self
 
+    def ask(self, line):
+        """For a command that answers from another thread."""
+        deadline = time.monotonic() + PATIENCE
+        self.type(line)
+        while not self.told:
+            assert time.monotonic() < deadline
+            self._settle()
+        return self
+
     def _settle(self):
         """Until the player is needed again."""
         session, deadline, self.heard = self.session, time.monotonic() + PATIENCE, []

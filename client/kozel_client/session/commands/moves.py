@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from random import Random
 
 from kozel_plugins.engine import (
     Ambiguous,
@@ -19,6 +20,7 @@ from kozel_plugins.text import Text
 from ...language.faces import as_seen
 from ...language.words import english, meant, yes_or_no
 from ...study.coach.hints import Hint
+from ...study.coach.unseen import unseen_lines
 from ...table.events import Notice
 from ...table.seat import PlayedTable
 from ...turns.picking import Choice
@@ -141,12 +143,16 @@ class MoveCommands:
             raise IllegalMove(Text("the table has moved on; choose again"))
         self._turns.play(move)
 
-    @command("hint", Text("the best move, and why"), when=lambda self: self._peer.terms.hints)
-    def hint(self, rest: str) -> None:
+    def _ask_the_coach(self) -> View:
         if not self._peer.terms.hints:
             raise IllegalMove(Text("hints are off at this table"))
-        view, self._hint = self._asked(), None
+        view = self._asked()
         self._turns.has_taken_a_hint = not self._peer.is_alone
+        return view
+
+    @command("hint", Text("the best move, and why"), when=lambda self: self._peer.terms.hints)
+    def hint(self, rest: str) -> None:
+        view, self._hint = self._ask_the_coach(), None
 
         def tell(hint: Hint) -> None:
             if view is self._turns.asked:
@@ -154,6 +160,18 @@ class MoveCommands:
                 self._session.answer(Text("Hint: {move}. {why}", move=str(hint.move), why=hint.why))
 
         self._session.in_background(partial(self._turns.hint, view), tell)
+
+    @command(
+        "unseen", Text("where the cards that you have not seen probably are"), when=lambda self: self._peer.terms.hints
+    )
+    def unseen(self, rest: str) -> None:
+        view = self._ask_the_coach()
+
+        def tell(lines: list[str]) -> None:
+            if view is self._turns.asked:
+                self._session.answer(*lines)
+
+        self._session.in_background(partial(unseen_lines, view, Random(), self._peer.names), tell)
 
     @command(
         "stop always|never|ask",

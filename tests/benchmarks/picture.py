@@ -1,21 +1,23 @@
-"""Plays the real program in a pseudo-terminal and saves its screen: python -m tests.benchmarks.picture
+"""Runs the real program in a pseudo-terminal and saves the manual's screens: python -m tests.benchmarks.picture
 
 The deal is a real one, so the cards differ each time.
 """
 
 import re
+import sys
 import tempfile
 from html import escape
-from itertools import groupby
+from itertools import groupby, product
 from pathlib import Path
 
 from tests.client.ui.terminal import ENTER, F3, Terminal
 
-PICTURE = Path(__file__).parents[2] / "docs" / "table.svg"
-SIZE = 120, 40
+DOCS = Path(__file__).parents[2] / "docs"
+LARGE, USUAL = (120, 40), (80, 24)
 WIDTH, HEIGHT, MARGIN = 9, 18, 10
 BACKGROUND, FOREGROUND = "1c1c1c", "d0d0d0"
-CONFIG = 'name = "Anya"\nbackground = "dark"\nthink = 50\ntrick-pause = 0'
+CONFIG = 'name = "{name}"\nlang = "{lang}"\nbackground = "dark"\nthink = 100\ntrick-pause = 0'
+READERS = ("en", "Anya", ".svg"), ("ru", "Аня", ".ru.svg")
 
 # Lines are drawn and not typeset, since no font is sure to join them. These are paths within one cell.
 STROKES = {
@@ -79,29 +81,54 @@ def hand_and_buttons(terminal):
 def is_worth_showing(terminal):
     """Some deals and tricks have been played, and the player is the last to play to this one."""
     felt = "\n".join(line[:84] for line in terminal.lines[:26])
-    tricks = sum(map(int, re.findall(r"tricks (\d)", terminal.text)))
-    return "deal 1 " not in terminal.lines[0] and tricks in (1, 2) and len(re.findall(r"[│┃]\w+[♣♠♥♦]", felt)) == 3
+    tricks = sum(int(en or ru) for en, ru in re.findall(r"tricks (\d)|(\d) взят", terminal.text))
+    is_first = re.search(r"(deal|сдача) 1 ", terminal.lines[0])
+    return not is_first and tricks in (1, 2) and len(re.findall(r"[│┃]\w+[♣♠♥♦]", felt)) == 3
 
 
-def main():
-    with (
-        tempfile.TemporaryDirectory() as home,
-        Terminal(Path(home), "play", "kozel", size=SIZE, config=CONFIG, COLORTERM="truecolor") as terminal,
-    ):
-        for _ in range(500):
-            if terminal.see("Your turn|rematch")[0] == "rematch":
-                break
-            terminal.press(F3)
-            terminal.see(r"Hint:")
-            if is_worth_showing(terminal):
-                PICTURE.parent.mkdir(exist_ok=True)
-                PICTURE.write_text(svg(terminal.screen), encoding="utf-8")
-                return
-            before = hand_and_buttons(terminal)
-            terminal.press(ENTER)
-            terminal.until(lambda before=before: hand_and_buttons(terminal) != before)
+def play_to_a_hint(terminal):
+    for _ in range(500):
+        if terminal.see("(Your turn|Ваш ход)|rematch|реванш")[1] is None:
+            break
+        terminal.press(F3)
+        terminal.see("Hint:|Подсказка:")
+        if is_worth_showing(terminal):
+            return
+        before = hand_and_buttons(terminal)
+        terminal.press(ENTER)
+        terminal.until(lambda before=before: hand_and_buttons(terminal) != before)
     raise SystemExit("The match ended before a moment worth showing; run this again.")
 
 
+def set_a_price(terminal):
+    for line in ("pick burkozel", "prices", "no-trick 6"):
+        terminal.type(line)
+    terminal.see(r"\+\S+=6")
+
+
+def await_a_puzzle(terminal):
+    terminal.see("Find the best move|Найдите лучший ход")
+
+
+PICTURES = {
+    "table": (("play", "kozel"), LARGE, play_to_a_hint),
+    "prices": ((), USUAL, set_a_price),
+    "puzzle": (("puzzle", "kozel", "--seed", "1"), USUAL, await_a_puzzle),
+}
+
+
+def main(names):
+    for name, (lang, player, suffix) in product(names, READERS):
+        arguments, size, prepare = PICTURES[name]
+        config = CONFIG.format(name=player, lang=lang)
+        with (
+            tempfile.TemporaryDirectory() as home,
+            Terminal(Path(home), *arguments, size=size, config=config, COLORTERM="truecolor") as terminal,
+        ):
+            terminal.see(player)
+            prepare(terminal)
+            (DOCS / f"{name}{suffix}").write_text(svg(terminal.screen), encoding="utf-8")
+
+
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or PICTURES)

@@ -24,6 +24,12 @@ def normalise(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).lower().translate(_PLAIN).split())
 
 
+def words_of_rules(text: str) -> list[str]:
+    """Spaces and commas part the words, but `loss = 2,4,6` is one rule with a bad number."""
+    text = with_whole_patterns(re.sub(r"\s*=\s*", "=", text)).lower()
+    return re.findall(r"(?:[^\s,]|(?<=\d),(?=\d+(?![\w-])))+", text)
+
+
 def with_whole_patterns(text: str) -> str:
     """Each pattern of a hand as one word: `3 x A + 1 x trump` and `0xJ, Q, K` lose their spaces and commas.
 
@@ -32,6 +38,9 @@ def with_whole_patterns(text: str) -> str:
     if not re.search(rf"(?i)\d\s*{_TIMES}", text):
         return text
     text = re.sub(rf"(?i)(?<=\d)(?:\s*({_TIMES})\s*(?={_KIND})|\s+({_TIMES})\s+)", r"\1\2", text)
+    for sign, words in (("+", r"\s(?:and|и)\s|&"), ("/", r"\s(?:or|или)\s|\|")):
+        text = re.sub(rf"(?i)(?:{words})(?=\s*{_COUNT})", sign, text)
+    text = re.sub(rf"""(?i)["'«]({_COUNT}[^"'»]*)["'»]""", r"\1", text)
     pattern = rf"(?i){_COUNT}[^\s,]*(?:(?:\s*[.+/]|(?<=[.+/])|[\s,]+(?={_COUNT}|{_ALONE}))\s*[^\s,]*)*"
     return re.sub(pattern, lambda found: _closed_up(found[0]), text)
 

@@ -44,6 +44,8 @@ def burkozel(hands, moves, rules):
             (typed, "0xJ.Q.K")
             for typed in ("0хВ.Д.К", "0xJ, Q, K", "0xj q k", "0 x J . Q . K", "0хвалетов.дам.королей")
         ),
+        *((typed, "3xA+1xtrump") for typed in ('"3xA+1xtrump"', "«3хТ и 1хкозырь»", "'3xA & 1xtrump'")),
+        *((typed, "3xA/3xK") for typed in ("3xA or 3xK", "3хТ или 3хК", "3xA|3xK")),
         ("4xa.t+1xtrump", "4xA.10+1xtrump"),
         ("4хтузов.десяток", "4xA.10"),
         ("2xsixes.7 / 0 x trump", "2x6.7/0xtrump"),

@@ -7,13 +7,15 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from kozel_netcore.files import write_file
-from kozel_plugins.engine import NAME, BadInput, Catalog, KozelError, Mix, Rules, example_presets
+from kozel_plugins.engine import NAME, BadInput, Catalog, KozelError, Mix, Rules, example_presets, own_files
 from kozel_plugins.russian import NAMES
 from kozel_plugins.text import Text, suggest
 
 from ..language.words import named_among
 from .folders import Home
 from .tomlfile import read_toml, write_toml
+
+_MOST_WORDS = 6
 
 
 class _Preset(Struct):
@@ -24,7 +26,8 @@ class _Preset(Struct):
 
 
 def saved_presets(home: Home) -> dict[str, Path]:
-    return {path.stem.lower(): path for path in sorted(home.presets.glob("*.toml"))}
+    """A name is one word in a command, so the spaces in a file's name become hyphens."""
+    return {"-".join(path.stem.lower().split()): path for path in own_files(home.presets, ".toml")}
 
 
 def every_preset(home: Home) -> dict[str, Path]:
@@ -34,6 +37,22 @@ def every_preset(home: Home) -> dict[str, Path]:
 
 def preset_called(home: Home, typed: str) -> str | None:
     return named_among(typed, saved_presets(home)) or NAMES.meant(typed, example_presets())
+
+
+def mix_named_first(home: Home, catalog: Catalog, words: list[str]) -> tuple[Mix, str]:
+    """The game or preset that the words begin with, and the rest of them.
+
+    A preset's name may be typed with spaces for its hyphens. But `kozel 4` and `kozel contra` begin with the game.
+    """
+    first, after = words[0], "".join(words[1:2])
+    changes_a_game = f"game {catalog.game_in(first)}" in catalog.plugins and (
+        len(after) == 1 or "".join(catalog.rules_in([after])) in catalog.plugins
+    )
+    for size in range(1 if changes_a_game else min(len(words), _MOST_WORDS), 0, -1):
+        name = " ".join(words[:size])
+        if f"game {name}" not in catalog.plugins and preset_called(home, name):
+            return load_preset(home, name), " ".join(words[size:])
+    return Mix(first), " ".join(words[1:])
 
 
 def is_a_preset(home: Home, catalog: Catalog, rules: Rules) -> bool:

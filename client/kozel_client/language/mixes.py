@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from kozel_plugins.engine import Catalog, Mix, Number, name_in
+from kozel_plugins.engine import PRICE_RULES, Catalog, Mix, Number, name_in
 from kozel_plugins.spelling import normalise, with_whole_patterns
 
 from .words import english, number_in
@@ -29,23 +29,30 @@ def amended(catalog: Catalog, mix: Mix, text: str) -> Mix:
     text = with_whole_patterns(re.sub(r"\s*=\s*", "=", text))
     words, listed = [word for word in text.split() if word != "--players"], "with"
     for place, word in enumerate(words):
-        before = changes[listed][-1] if changes[listed] and words[place - 1] == changes[listed][-1] else ""
-        if word.isascii() and word.isdigit() and not _takes_a_number(catalog, before):
+        before = changes[listed][-2:] if changes[listed][-1:] == [words[place - 1]] else []
+        if word.isascii() and word.isdigit() and not _takes_the_number(catalog, " ".join(before), word, listed):
             mix = replace(mix, players=int(word[:3]))
-        elif english(word.lstrip("-")) in changes and not _begins_a_name(catalog, words[place : place + 2]):
+        elif english(word.lstrip("-")) in changes and not _is_in_a_name(catalog, words, place):
             listed = english(word.lstrip("-"))
         else:
             changes[listed].append(word)
     return mix.changed(catalog, [" ".join(changes["with"])], [" ".join(changes["without"])])
 
 
-def _takes_a_number(catalog: Catalog, typed: str) -> bool:
-    """Only one that must have it: `with stakes 3` has always meant three players."""
-    plugin = catalog.plugins.get("".join(catalog.rules_in([typed])))
-    values = plugin.as_rule.values if plugin else None
-    return isinstance(values, Number) and (values.usual is None or not typed.isascii())
+def _takes_the_number(catalog: Catalog, before: str, number: str, listed: str) -> bool:
+    """`with stakes 3` has always meant three players. A price, or a number too large for a table, is a value."""
+    names = catalog.rules_in([before])
+    if not names or names[-1] not in catalog.plugins:
+        return False
+    values, is_added = catalog.rule(names[-1]).as_rule.values, listed == "with"
+    if isinstance(values, Number) and (values.usual is None or not before.split()[-1].isascii()):
+        return True
+    is_too_large = int(number[:3]) > max(max(game.as_game.players) for game in catalog.games)
+    return is_added and bool(values) and (names[-1] in PRICE_RULES or is_too_large)
 
 
-def _begins_a_name(catalog: Catalog, words: list[str]) -> bool:
-    """As «без» does in «без картинок»."""
-    return len(words) == 2 and catalog.rules_in([" ".join(words)])[0] in catalog.plugins
+def _is_in_a_name(catalog: Catalog, words: list[str], place: int) -> bool:
+    """As «без» is in «без картинок», and `with` in `win with 3xA`."""
+    is_before_a_pattern = place > 0 and re.match(r"\d+[xх×*]", "".join(words[place + 1 : place + 2]), re.IGNORECASE)
+    name = words[place - 1 : place + 1] if is_before_a_pattern else words[place : place + 2]
+    return len(name) == 2 and catalog.rules_in([" ".join(name)])[0] in catalog.plugins

@@ -78,7 +78,7 @@ def line_for(typed: str, captions: Iterable[Caption]) -> str | None:
         label, rest = _bare(" ".join(words[:size])), " ".join(words[size:])
         for caption, spelt in spellings.items():
             if (not rest or caption.line.endswith(" ")) and recognise(label, {caption.line: spelt}):
-                return (caption.line + rest).strip()
+                return (caption.line + (rest.lstrip("=: ") if caption.line.endswith("= ") else rest)).strip()
     return None
 
 

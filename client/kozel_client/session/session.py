@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from kozel_netcore.errors import LanError
 from kozel_netcore.lan import events as lan
-from kozel_plugins.engine import BadInput, Catalog, Mix, Rules, build_rules
+from kozel_plugins.engine import BadInput, Catalog, Rules, build_rules
 from kozel_plugins.text import Text
 
 from ..evening.chat import OwnChat
@@ -21,7 +21,7 @@ from ..evening.room import Device
 from ..evening.user import User
 from ..home.config import Config
 from ..home.folders import Home
-from ..home.presets import load_preset, preset_called
+from ..home.presets import mix_named_first
 from ..language.cleaning import clean_name
 from ..language.mixes import amended
 from ..language.words import yes_or_no
@@ -233,9 +233,7 @@ class Session:
 
     def rules_from(self, text: str) -> Rules:
         """A game or a preset, and perhaps a number of players and house rules, as typed at the prompt."""
-        game, _, rest = (text.strip().lower() or "kozel").partition(" ")
-        is_preset = f"game {game}" not in self.catalog.plugins and preset_called(self.home, game)
-        mix = load_preset(self.home, game) if is_preset else Mix(game)
+        mix, rest = mix_named_first(self.home, self.catalog, text.lower().split() or ["kozel"])
         return build_rules(self.catalog, amended(self.catalog, mix, rest))
 
     def _open(self, question: OpenQuestion) -> None:

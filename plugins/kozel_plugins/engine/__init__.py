@@ -13,7 +13,7 @@ from .loading.catalog import EXAMPLES, Catalog, examples, load_file, load_packag
 from .loading.mix import MOST_LISTED, choose, not_offered, spellings, usual
 from .loading.presets import ExamplePreset, example_presets
 from .loading.rulebook import basics, in_one_word, on_offer, price_table, spelling
-from .loading.textfile import read_stream, read_text, unpasted
+from .loading.textfile import own_files, read_stream, read_text, unpasted
 from .loading.vetting import idle_parts
 from .play.audit import audit, diverged, redeal_openly
 from .play.blind_deal import Act, BlindDeal, Need, Show, Shuffle
@@ -45,7 +45,7 @@ from .play.deal import ANNOUNCED, Deal, Play, Trick
 from .play.duties import Condition, HandIs, Holds, MustPlay, Only
 from .play.errors import BadInput, BadMix, IllegalMove, KozelError, RuleError
 from .play.lacking import Lacking, lacking
-from .play.ladder import PriceRow
+from .play.ladder import PRICE_RULES, PriceRow
 from .play.mix import Chosen, Mix, defaults, name_in
 from .play.moves import Ask, Meaning, Move, Verb, distinct
 from .play.old_prices import charge, offence_cost, resigning_cost, stopping_cost

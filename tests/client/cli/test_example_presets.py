@@ -12,7 +12,7 @@ from kozel_client.home.folders import Home
 from kozel_client.home.presets import load_preset, save_preset
 from kozel_client.language.mixes import amended
 from kozel_client.language.translation import use_language
-from kozel_plugins.engine import KozelError, Mix, build_rules, check_written, example_presets, first_standing
+from kozel_plugins.engine import BadMix, KozelError, Mix, build_rules, check_written, example_presets, first_standing
 from tests.plugins.support import BUILT_IN, CASES
 
 DEALS: Path = CASES.parent / "yards"
@@ -62,6 +62,33 @@ def test_the_rule_book_says_a_presets_pattern_in_words(home, capsys, language, s
     assert said in " ".join(capsys.readouterr().out.split())
 
 
-@pytest.mark.parametrize("typed", ["with win-with = 3 x A + 1 x trump 3", "3 с рука на выигрыш 3 х Т + 1 х козырь"])
+@pytest.mark.parametrize(
+    "typed",
+    ["with win-with = 3 x A + 1 x trump 3", "3 with win with 3xA+1xtrump", "3 с рука на выигрыш 3 х Т + 1 х козырь"],
+)
 def test_a_patterns_counts_are_not_taken_for_the_number_of_players(typed):
     assert amended(BUILT_IN, Mix("burkozel"), typed) == Mix("burkozel", 3, ("win-with=3xA+1xtrump",))
+
+
+@pytest.mark.parametrize(
+    ("typed", "players", "rule"),
+    [
+        ("with loss 3", None, "loss=3"),
+        ("with no trick 6 2", 2, "no-trick=6"),
+        ("3 with pack 20", 3, "pack=20"),
+        ("with save 31", None, "save=31"),
+        ("with loss=3 2", 2, "loss=3"),
+        ("with stakes 3", 3, "stakes"),
+    ],
+)
+def test_a_price_or_a_pack_is_not_taken_for_the_number_of_players(typed, players, rule):
+    assert amended(BUILT_IN, Mix("burkozel"), typed) == Mix("burkozel", players, (rule,))
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [("loss=2,4,6", "such as loss=2"), ("tie=1,5", "such as tie=2"), ("win-with=3 aces", "like 3xA.1xtrump")],
+)
+def test_a_bad_value_in_several_words_gets_its_own_rules_example(typed, said):
+    with pytest.raises(BadMix, match=said):
+        build_rules(BUILT_IN, amended(BUILT_IN, Mix("burkozel"), typed))

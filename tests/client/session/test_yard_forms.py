@@ -100,10 +100,34 @@ def test_a_game_with_no_prices_offers_none_and_says_why(tmp_path):
         ("4 7c qc qs qh", "4x7C.QC.QS.QH"),
         ("an ace", "1xA"),
         ("2 10", "2x10"),
+        *((typed, "3xA+1xtrump") for typed in ("three aces, one trump", "3 туза, козырь", "три туза с козырем")),
+        *((typed, "3xA+1xtrump") for typed in ("3 aces, and a trump", "3 aces with a trump", "3хТ + 1 х козырь")),
+        ("4 aces and tens, one of them a trump", "4xA.10+1xtrump"),
+        ("four aces and tens with a trump among them", "4xA.10+1xtrump"),
+        ("4 туза или десятки, один из них козырь", "4xA.10+1xtrump"),
+        ("4 7c, qc, qs, qh", "4x7C.QC.QS.QH"),
+        ("2 6, 7 or 8", "2x6.7.8"),
+        ("a queen or a king", "1xQ.K"),
+        ("a 7 of clubs", "1x7C"),
+        ("A or K", "1xA.K"),
+        ("A A A", "3xA"),
+        ("10 10 10", "3x10"),
+        ("без картинок", "0xJ.Q.K"),
     ],
 )
 def test_a_hand_is_described_in_words(typed, pattern):
     assert "+".join(map(str, counts_in(typed))) == pattern
+
+
+@pytest.mark.parametrize("typed", ["3 aces or 3 kings", "три туза или три короля", "3xA / 3xK"])
+def test_two_hands_in_one_line_are_not_run_together(typed):
+    with pytest.raises(BadInput, match="two hands"):
+        counts_in(typed)
+
+
+@pytest.mark.parametrize("typed", ["No trick = 7", "no trick: 7", "no trick : 7", "no trick =7", "with no trick 7"])
+def test_a_price_may_follow_its_line_after_any_sign(tmp_path, typed):
+    assert added(picking(tmp_path, "burkozel").type("prices").type(typed)) == ["no-trick=7"]
 
 
 @pytest.mark.parametrize("typed", ["3 bananas", "3 aces and", "туз и +", "3 A/K", "no"])
@@ -212,3 +236,10 @@ def test_every_form_is_whole_on_a_small_screen_and_has_no_latin(tmp_path, game):
         assert all(tr(row.label) in shown for row in form.rows) and "…]" not in shown
         for size in ((45, 16), (20, 8)):
             assert len(lines_of(pupil.screen, *size)) == size[1]
+
+
+def test_a_preset_is_played_by_its_name_as_it_was_typed(tmp_path):
+    pupil = picking(tmp_path, "burkozel with loss=3").type("preset save Наш двор").type("preset save burkozel 2")
+    assert (added(pupil.type("game наш двор 3")), pupil.scene.players) == (["loss=3"], 3)
+    assert (added(pupil.type("game burkozel 2")), pupil.scene.players) == ([], 2)
+    assert added(pupil.type("game burkozel 246")) == ["no-trick=6"]

@@ -17,7 +17,7 @@ from ..play.plugin import About, Game, Number, Plugin, plain_name, source_hash
 from .about import built_in_plugin, foreign_plugin
 from .hooks import PROJECT
 from .naming import rules_in
-from .textfile import read_text
+from .textfile import own_files, read_text
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -26,7 +26,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def files_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*.py") if not path.name.startswith(("_", ".")))
+    return [path for path in own_files(folder, ".py") if not path.name.startswith("_")]
 
 
 def examples() -> dict[str, Path]:

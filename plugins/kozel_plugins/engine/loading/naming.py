@@ -1,10 +1,9 @@
 """House rules as people name them, in either language, read into their English names."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from ...russian import NAMES, SUIT_LETTERS
-from ...spelling import recognise, with_whole_patterns
+from ...spelling import recognise, words_of_rules
 from ..play.errors import BadInput
 from ..play.plugin import Notation
 
@@ -15,7 +14,7 @@ Values = Mapping[str, Iterable[str] | Notation]
 
 def rules_in(text: str, known: Values) -> Iterator[str]:
     """A space may stand for a name's hyphen, or for `=` before a value. What is not recognised stays as it is."""
-    words = with_whole_patterns(re.sub(r"\s*=\s*", "=", text)).lower().replace(",", " ").split()
+    words = words_of_rules(text)
     at = 0
     while at < len(words):
         longest = 1 if words[at].partition("=")[0] in known and "=" in words[at] else _MOST_WORDS
@@ -23,6 +22,14 @@ def rules_in(text: str, known: Values) -> Iterator[str]:
         size, rule = next(((size, rule) for size, rule in readings if rule), (1, words[at]))
         yield rule
         at += size
+        # In `win-with=3 aces` the last word is no rule, but a part of the value, whose own error says more.
+        while at < len(words) and _has_a_bad_notation(rule, known) and not _rule(words[at : at + 1], known):
+            at += 1
+
+
+def _has_a_bad_notation(rule: str, known: Values) -> bool:
+    name, _, value = rule.partition("=")
+    return bool(value) and isinstance(known.get(name), Notation) and not _value(name, value, known)
 
 
 def _rule(words: list[str], known: Values) -> str | None:

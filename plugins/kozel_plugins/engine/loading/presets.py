@@ -15,7 +15,7 @@ class ExamplePreset(NamedTuple):
 
 
 def example_presets() -> dict[str, ExamplePreset]:
-    paths = sorted(_FOLDER.glob("*.toml"))
+    paths = sorted(_FOLDER.glob("[!.]*.toml"))
     return {path.stem: ExamplePreset(path.stem, _title(path), path) for path in paths}
 
 

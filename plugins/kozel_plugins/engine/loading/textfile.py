@@ -9,6 +9,13 @@ from ..play.errors import BadInput
 
 MAX_FILE = 1_000_000
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251"]
+_MARK_OF_A_COPY = re.compile(r"(?i)^(?:copy of|копия) |(?: ?\(.*\)|\.sync-conflict-.*|(?: [-—])? (?:copy|копия)| \d)+$")
+
+
+def own_files(folder: Path, suffix: str) -> list[Path]:
+    """Without what other programs leave in a folder: hidden files, and copies such as `x (1)` beside their original."""
+    paths = {path.stem: path for path in sorted(folder.glob(f"[!.]*{suffix}"))}
+    return [path for stem, path in paths.items() if _MARK_OF_A_COPY.sub("", stem) not in paths.keys() - {stem}]
 
 
 def read_text(path: Path) -> str:

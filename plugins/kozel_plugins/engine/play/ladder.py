@@ -31,6 +31,7 @@ _FIELDS: dict[str, tuple[Setting[Any], str]] = {
     "tie": (TIE, Text("A tie, for each")),
 }
 """Each number of a ladder, with the setting that overrules it and its title. Its house rule has the field's name."""
+PRICE_RULES = tuple(name.replace("_", "-") for name in _FIELDS)
 
 
 @dataclass(frozen=True)
@@ -201,8 +202,8 @@ def price_rows(ladder: Ladder, usual: Ladder) -> tuple[PriceRow, ...]:
         return None if name == "save" and not price else price
 
     rows = []
-    for name, (_, title) in _FIELDS.items():
+    for rule, (name, (_, title)) in zip(PRICE_RULES, _FIELDS.items(), strict=True):
         price = shown(ladder, name)
         varies = price is not None and _number(price) is None
-        rows.append(PriceRow(name.replace("_", "-"), title, _number(price), _number(shown(usual, name)), varies))
+        rows.append(PriceRow(rule, title, _number(price), _number(shown(usual, name)), varies))
     return tuple(rows)

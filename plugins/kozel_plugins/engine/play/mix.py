@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
-from ...spelling import with_whole_patterns
+from ...spelling import words_of_rules
 from ...text import Text
 from .plugin import About, Notation, Plugin, Worded, plain_name
 
@@ -21,8 +21,7 @@ class Games(Protocol):
 
 
 def _tidy(rules: Iterable[str]) -> tuple[str, ...]:
-    texts = (with_whole_patterns(re.sub(r"\s*=\s*", "=", rule)).lower().replace(",", " ") for rule in rules)
-    parts = (word.partition("=") for text in texts for word in text.split())
+    parts = (word.partition("=") for rule in rules for word in words_of_rules(rule))
     return tuple(sorted({plain_name(name) + equals + value for name, equals, value in parts}))
 
 

@@ -171,7 +171,7 @@ def test_the_faces_may_stay_latin():
 
 def test_what_a_translation_tells_the_player_to_type_is_understood():
     told = {line for text in RUSSIAN.values() for line in re.findall(r"(?:аберите|набрать|или|либо) «(.+?)»", text)}
-    assert {"играть", "готов", "голос отменить", "да"} <= told
+    assert {"играть", "готов", "голос исключить", "да"} <= told
     assert [line for line in told if not all(english(word).isascii() for word in line.split())] == []
 
 

@@ -109,8 +109,8 @@ _COMMANDS = {
     "nudge": "поторопить",
     "vote": "голос",
     "wait": "ждать",
-    "void": "отменить",
-    "forfeit": "засчитать",
+    "void": "исключить отменить",
+    "forfeit": "поражение засчитать",
 }
 WORDS = Glossary({**MOVES.entries, **_COMMANDS, **_LEVELS, **_SWITCHES, **_STOPS})
 SETTINGS = Glossary(

@@ -68,6 +68,12 @@ def test_the_game_in_focus_is_described_in_full(language):
         assert tr(game.text).replace("†", "") in shown
 
 
+def test_phones_are_offered_while_a_seat_is_free_at_a_table_on_the_lan():
+    short = lobby("Borya", chairs=(*lobby("Anya").room.chairs[:3], None), bench=())
+    assert "phones" in buttons_of(showing(short))
+    assert "phones" not in buttons_of(showing(replace(short, address=None))) + buttons_of(showing(lobby("Borya")))
+
+
 @pytest.mark.parametrize("game", ["bura", "kozel", "bura 6"])
 @pytest.mark.parametrize("me", ["Anya", "Katya"])
 def test_twelve_people_fit_with_the_terms_and_a_rule(language, game, me):

@@ -107,7 +107,7 @@ def test_a_watcher_sees_backs_and_waits_for_the_nearest_seat_like_any_other():
     state = showing(table(hand="", turn=0, watching=True))
     assert felt_of(state).count("│░░░│") == 6 and "Waiting for Ann" in felt_of(state)
     assert buttons_of(state) == ["sit"]
-    assert buttons_of(showing(table(watching=True, for_a_seat="You wait for a seat."))) == ["watch"]
+    assert buttons_of(showing(table(watching=True, for_a_seat="You wait for a seat."))) == ["learn", "watch"]
 
 
 def test_a_bot_that_takes_a_seat_is_marked_however_long_the_name():

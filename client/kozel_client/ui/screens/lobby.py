@@ -68,6 +68,8 @@ def _actions(scene: LobbyScene) -> list[Button]:
     buttons.append(typing("pick", Text("house rules")))
     if scene.hosting and None in room.chairs:
         buttons.append(typing("bot add", Text("add a bot")))
+    if scene.address and None in room.chairs:
+        buttons.append(typing("phones", Text("invite phones")))
     if scene.hosting:
         buttons.append(typing("draw-partners", Text("keep seats") if room.by_lot else Text("draw seats")))
     if _only_watches(scene):

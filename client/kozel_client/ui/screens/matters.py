@@ -35,7 +35,7 @@ def draw(area: Area, view: TableView) -> int:
 
 def _matters(scene: TableScene) -> Iterator[tuple[str, list[Button]]]:
     if scene.for_a_seat:
-        yield scene.for_a_seat, [typing("watch", Text("only watch"))]
+        yield scene.for_a_seat, [typing("learn", Text("take a lesson")), typing("watch", Text("only watch"))]
         return
     if scene.watching:
         yield Text("You are watching."), [typing("sit", Text("ask for a seat"))]

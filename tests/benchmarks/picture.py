@@ -17,6 +17,7 @@ LARGE, USUAL = (120, 40), (80, 24)
 WIDTH, HEIGHT, MARGIN = 9, 18, 10
 BACKGROUND, FOREGROUND = "1c1c1c", "d0d0d0"
 CONFIG = 'name = "{name}"\nlang = "{lang}"\nbackground = "dark"\nthink = 100\ntrick-pause = 0'
+HINT = "Hint:|Подсказка:"
 READERS = ("en", "Anya", ".svg"), ("ru", "Аня", ".ru.svg")
 
 # Lines are drawn and not typeset, since no font is sure to join them. These are paths within one cell.
@@ -91,13 +92,21 @@ def play_to_a_hint(terminal):
         if terminal.see("(Your turn|Ваш ход)|rematch|реванш")[1] is None:
             break
         terminal.press(F3)
-        terminal.see("Hint:|Подсказка:")
+        terminal.see(HINT)
         if is_worth_showing(terminal):
-            return
+                        return think_again(terminal)
         before = hand_and_buttons(terminal)
         terminal.press(ENTER)
         terminal.until(lambda before=before: hand_and_buttons(terminal) != before)
     raise SystemExit("The match ended before a moment worth showing; run this again.")
+
+
+def think_again(terminal):
+    """The bots have played fast to get here, but the hint should be one that a player would get."""
+    terminal.type("set think 2000")
+    terminal.lose(HINT)
+    terminal.press(F3)
+    terminal.see(HINT)
 
 
 def set_a_price(terminal):

@@ -27,27 +27,27 @@ def puzzle(invocation: Invocation) -> int:
 
         return begin(invocation, Solve(puzzles))
     places = tqdm(range(invocation.listed), say(Text("Finding puzzles")), unit="", leave=False, disable=None)
-    found = [puzzles.find() for _ in places]
+    found = [_explained(puzzles.find()) for _ in places]
     if invocation.json:
-        show_json([_as_json(each) for each in found])
+        show_json([_as_json(each, why) for each, why in found])
         return 0
-    for number, each in enumerate(found):
-        answer = Text("Seat {seat}: {move}. {why}", seat=each.view.seat + 1, move=", ".join(each.best), why=_why(each))
+    for number, (each, why) in enumerate(found):
+        answer = Text("Seat {seat}: {move}. {why}", seat=each.view.seat + 1, move=", ".join(each.best), why=why)
         for line in ([""] if number else []) + each.deal.splitlines() + [f"# {say(answer)}"]:
             show(line)
     return 0
 
 
-def _why(puzzle: Puzzle) -> str:
-    return puzzle.why(puzzle.best[0], puzzle.slip)
+def _explained(puzzle: Puzzle) -> tuple[Puzzle, str]:
+    return puzzle, puzzle.why(puzzle.best[0], puzzle.slip)
 
 
-def _as_json(puzzle: Puzzle) -> dict[str, object]:
+def _as_json(puzzle: Puzzle, why: str) -> dict[str, object]:
     return {
         "deal": puzzle.deal,
         "seat": puzzle.view.seat + 1,
         "best": puzzle.best,
-        "why": say(_why(puzzle)),
+        "why": say(why),
         "source": "yours" if puzzle.is_yours else "new",
         "costs": puzzle.costs,
     }

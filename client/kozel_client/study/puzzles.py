@@ -54,7 +54,8 @@ _MOVES = range(3, 9)
 _OPENING = 1 / 3
 """In this share of a deal little is known yet, so a clear choice is rare and takes long to prove."""
 _MOST_MOVES_IN_A_DEAL = 1000
-_EXPLAINING = Effort(0, worlds=100)
+_EXPLAINING = 80, 240, 720
+"""The worlds of each try at showing the gap that the proof has found."""
 
 
 class Origin(NamedTuple):
@@ -89,8 +90,13 @@ class Puzzle(NamedTuple):
         return bool(self.origin or self.missed)
 
     def why(self, best: str, rival: str, names: Sequence[str] = ()) -> str:
-        moves = {str(move): move for move in self.view.legal}
-        return why_better(Comparison(self.view, moves[best], moves[rival], Random(self.deal), _EXPLAINING), names)
+        """From too few worlds the coach would say that the rival may be as good."""
+        moves, random = {str(move): move for move in self.view.legal}, Random(self.deal)
+        for worlds in _EXPLAINING:
+            comparison = Comparison(self.view, moves[best], moves[rival], random, Effort(0, worlds))
+            if comparison.is_clear():
+                break
+        return why_better(comparison, names)
 
 
 class Puzzles:

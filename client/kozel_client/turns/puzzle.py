@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from kozel_plugins.engine import IllegalMove, Move, View
+from kozel_plugins.text import Text
 
 from ..study.coach.hints import Hint
 from ..study.practice import PracticeTable
@@ -12,6 +13,8 @@ from .turns import Turns
 
 class PuzzleTurns(Turns):
     """`objection` says why a move is wrong, if it is. `solution` is asked on a worker's thread."""
+
+    out_of_turn = Text("this puzzle is solved; type next, again or leave")
 
     def __init__(
         self, player: Player, table: PracticeTable, objection: Callable[[str], str | None], solution: Callable[[], Hint]

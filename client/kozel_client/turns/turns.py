@@ -31,6 +31,8 @@ LEAST_THINK_MS = 100
 class Turns:
     """Where others could time this machine, nothing is answered sooner because a hand leaves no choice."""
 
+    out_of_turn = Text("it is not your turn; wait for it")
+
     def __init__(self, player: Player, peer: PlayedTable, clock: Clock | None = None) -> None:
         self._player, self._peer = player, peer
         self.stop = StopAnswers(player.config.stop)

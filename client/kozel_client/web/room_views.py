@@ -47,7 +47,7 @@ def foyer_view(scene: FoyerScene) -> Json:
     sections = [
         section(Text("Tables on this network"), nobody, rows=map(table, scene.tables)),
         section(Text("Learn in ten minutes:"), buttons=[sends(f"learn {name}", named(name)) for name in TAUGHT]),
-        section(buttons=[sends("puzzle", Text("puzzles")), sends("stats", Text("stats"))]),
+        section(Text("Get better"), buttons=[sends("puzzle", Text("puzzles")), sends("stats", Text("stats"))]),
         section(Text("Games, and how many play"), buttons=more, rows=map(game, scene.games)),
     ]
     resume = [sends("resume", Text("resume"), "main")] if scene.unfinished else []

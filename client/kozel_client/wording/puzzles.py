@@ -54,7 +54,7 @@ def refusal(puzzle: Puzzle, move: str) -> str:
     if move not in puzzle.costs:
         return Text("{move} is no answer to a puzzle; choose another move", move=move)
     loss = f"{puzzle.costs[move]:.1f}"
-    return Text("Not the best: {move} costs {loss} of a deal. Try another move, or type hint.", move=move, loss=loss)
+    return Text("Not the best: {move} costs {loss} of a deal. Try again, or take a hint.", move=move, loss=loss)
 
 
 def solution(puzzle: Puzzle, move: str, why: str) -> str:

@@ -44,13 +44,9 @@ def loss_text(whole: Stretch) -> str:
 
 
 def sample_text(whole: Stretch) -> str:
-    return Text(
-        "Deals from {first} to {last}, oldest first. Judged: {judged} of {deals}.",
-        first=day_of(whole.first),
-        last=day_of(whole.last),
-        judged=whole.judged,
-        deals=whole.deals,
-    )
+    first, last = day_of(whole.first), day_of(whole.last)
+    days = Text("of {day}", day=first) if first == last else Text("from {first} to {last}", first=first, last=last)
+    return Text("Deals {days}, oldest first. Judged: {n} of {deals}.", days=days, n=whole.judged, deals=whole.deals)
 
 
 def stats_lines(stats: Stats) -> list[str]:

@@ -17,7 +17,7 @@ from kozel_client.bots.search import MoveSearch
 from kozel_client.bots.strong import honest_moves
 from kozel_client.cli.main import main
 from kozel_client.home.folders import Home
-from kozel_client.language.translation import use_language
+from kozel_client.language.translation import say, use_language
 from kozel_client.session.destinations import FirstScreen, Solve
 from kozel_client.session.scene import FoyerScene, LobbyScene
 from kozel_client.study import puzzles as finding
@@ -26,6 +26,7 @@ from kozel_client.study.coach.hints import view_at_the_end
 from kozel_client.study.notebook import Done, Missed, Notebook, Tally
 from kozel_client.study.puzzles import LATER, SOON, Puzzles
 from kozel_client.study.solving import MARGIN, likely_best, proven_costs
+from kozel_client.wording.narrator import Narrator
 from kozel_plugins.engine import BadInput, card_names, referee
 from tests.client.study.pupil import CATALOG, Pupil
 from tests.client.test_no_latin import latin, seen, try_every_command
@@ -243,6 +244,28 @@ def test_a_wrong_move_a_hint_and_a_skip_are_misses(tmp_path, line):
         assert "Right. The best move" in pupil.type(puzzle.best[0]).told
     notebook = Notebook(Home(tmp_path))
     assert (notebook.every(Tally), notebook.every(Missed)[0].key) == ([Tally("bura", 1, 0)], puzzle.deal)
+
+
+def test_nobody_is_told_to_wait_when_the_puzzle_is_solved(tmp_path):
+    pupil, puzzle = solving(tmp_path)
+    pupil.type(puzzle.best[0])
+    for line in (wrong_move(puzzle), "hint", "unseen"):
+        assert pupil.type(line).told == "this puzzle is solved; type next, again or leave"
+    assert Notebook(Home(tmp_path)).every(Missed) == []
+
+
+def test_the_reason_never_doubts_the_answer(monkeypatch):
+    puzzle = some_puzzles()[0]
+    monkeypatch.setattr(finding, "_EXPLAINING", (2, 400))
+    why = puzzle.why(puzzle.best[0], puzzle.slip)
+    assert "too little time" not in why and "as good" not in why and puzzle.slip in why
+
+
+def test_the_trumps_are_told_before_the_tricks(tmp_path):
+    pupil, _ = solving(tmp_path)
+    narrator = Narrator()
+    told = "\n".join(say(line.text) for event in pupil.heard for line in narrator.tell(event))
+    assert told.index("Trumps:") < told.index("takes the trick") < told.index("Find the best move.")
 
 
 def test_a_mistyped_move_is_no_miss(tmp_path):

@@ -135,7 +135,7 @@ class MoveCommands:
 
     def _asked(self) -> View:
         if self._turns.asked is None:
-            raise IllegalMove(Text("it is not your turn; wait for it"))
+            raise IllegalMove(self._turns.out_of_turn)
         return self._turns.asked
 
     def _play(self, view: View, move: Move) -> None:

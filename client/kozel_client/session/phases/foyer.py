@@ -50,6 +50,9 @@ class Foyer(Phase):
             self.emit(Notice(Text("Type play for a game against bots, host to open a table, or help."), "foyer"))
             if self._is_new:
                 self.emit(Notice(Text("New to these games? Type learn for ten minutes of lessons."), "foyer"))
+            else:
+                better = Text("Type puzzle to learn from your mistakes, or stats to see your results.")
+                self.emit(Notice(better, "foyer"))
             if self._unfinished:
                 self.emit(Notice(Text("You have an unfinished match; type resume."), "foyer"))
             if session.options.live and not (session.options.name or session.config.name):

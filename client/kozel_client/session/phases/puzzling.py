@@ -1,6 +1,7 @@
 """Puzzles, one after another: the wait while one is found, and the puzzle at the table."""
 
 import math
+from itertools import takewhile
 
 from kozel_plugins.engine import KozelError
 from kozel_plugins.text import Text
@@ -11,7 +12,7 @@ from ...language.translation import joined
 from ...study.coach.hints import Hint
 from ...study.practice import PracticeTable, since_the_last_trick
 from ...study.puzzles import Puzzle, Puzzles
-from ...table.events import Notice, Problem, TableOpened
+from ...table.events import Moved, Notice, Problem, TableOpened
 from ...turns.puzzle import PuzzleTurns
 from ...wording import puzzles as words
 from ...wording.explaining import names_round
@@ -96,8 +97,9 @@ class Puzzling(Exercising):
             self._answers.heard(event)
         self.emit(TableOpened(session.name, None, self.table.terms, ""))
         self._tell(Text("{lesson}: {title}", lesson=self._title, title=words.heading(puzzle)))
-        self._tell(*words.story(self._past))
-        for event in since_the_last_trick(self._past):
+        opening = list(takewhile(lambda event: not isinstance(event, Moved), self._past))
+        story = [Notice(text, "puzzle") for text in words.story(self._past)]
+        for event in (*opening, *story, *since_the_last_trick(self._past[len(opening) :])):
             self.emit(event)
         self._tell(words.situation(puzzle), self._exercise().task)
 

@@ -24,7 +24,7 @@ function columnChart({ label, columns }) {
 
 /** @param {GameStats} game */
 function gameStats({ title, counts, lines, chart }) {
-  const tiles = counts.map(([label, count]) => h("li", {}, h("strong", {}, count), label));
+  const tiles = counts.map(([label, count]) => h("li", {}, label, h("strong", {}, count)));
   return h("section", {}, h("h2", {}, title), h("ul", "counts", ...tiles), ...lines.map((text) => h("p", {}, text)), chart && columnChart(chart));
 }
 

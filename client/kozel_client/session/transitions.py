@@ -1,6 +1,6 @@
 """The one place that knows every phase. Each way in raises before anything has changed, or gives the next phase.
 
-The phases at a table are imported where they are used, since the first screen need not wait for the deck.
+A phase is imported where it is used, so that the first screen waits for no other.
 """
 
 from typing import assert_never
@@ -22,10 +22,7 @@ from .destinations import (
     Visit,
 )
 from .phase import Phase
-from .phases.browsing import Browsing
-from .phases.choosing import ChoosingRules
 from .phases.foyer import Foyer
-from .phases.seeking import Seeking
 from .session import Session
 
 
@@ -34,10 +31,16 @@ def enter(session: Session, destination: Destination) -> Phase:
         case FirstScreen():
             return Foyer(session)
         case Choose(rules):
+            from .phases.choosing import ChoosingRules
+
             return ChoosingRules(session, rules)
         case Search():
+            from .phases.seeking import Seeking
+
             return Seeking(session, destination)
         case Browse(what):
+            from .phases.browsing import Browsing
+
             return Browsing(session, what)
         case Learn() | Practice() | Try():
             return _exercise(session, destination)

@@ -8,11 +8,11 @@ from contextlib import closing
 import pytest
 
 HEAVY = (
-    *("aiohttp", "cryptography", "multiprocessing", "numpy", "segno", "tomlkit", "tqdm"),
+    *("aiohttp", "charset_normalizer", "cryptography", "multiprocessing", "numpy", "segno", "tomlkit", "tqdm"),
     *("kozel_netcore.deck", "kozel_netcore.log.replica", "kozel_plugins.engine.trials", "kozel_plugins.retired"),
     *("kozel_client.bots.search", "kozel_client.study.coach", "kozel_client.web", "kozel_client.wording.jsonl"),
     *("kozel_client.table.earlier", "kozel_client.table.match", "kozel_client.table.peer"),
-    *("kozel_client.evening.host", "kozel_client.evening.guest"),
+    *("kozel_client.evening.host", "kozel_client.evening.guest", "kozel_client.session.phases.choosing"),
 )
 
 

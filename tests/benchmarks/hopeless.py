@@ -1,11 +1,13 @@
 """What `strong` throws under a lead that it cannot beat. Run: python -m tests.benchmarks.hopeless [GAME]
 
 A gift is an answer with at least seven card points more than the cheapest. It pays if, in fresh worlds, it leads every
-answer that is no gift by two standard errors. The last line is JSON.
+answer that is no gift by two standard errors. It is explained if the coach, comparing it with the cheapest answer,
+names a card that it keeps. The last line is JSON.
 """
 
 import argparse
 import json
+import re
 import time
 from collections import Counter
 from random import Random
@@ -14,6 +16,8 @@ from kozel_client.bots import make_bot
 from kozel_client.bots.effort import Effort
 from kozel_client.bots.matches import play_deal
 from kozel_client.bots.search import Gap, MoveSearch
+from kozel_client.study.coach.comparison import Comparison
+from kozel_client.study.coach.reasons import why_better
 from kozel_plugins.engine import Catalog, Mix, Standing, build_rules, card_names, points
 
 GIFT = 7
@@ -54,6 +58,14 @@ def verdict(view, move, random):
     return "gifts that pay" if all(gap.mean > 2 * gap.error for gap in gaps) else "idle gifts"
 
 
+def reason(view, move, random):
+    """The coach's words for a gift, and whether they say what it keeps."""
+    cheapest = min((answer for answer in view.legal if answer.verb == move.verb), key=lambda each: points(each.cards))
+    why = why_better(Comparison(view, move, cheapest, random, Effort(1000, FRESH_WORLDS)))
+    kept = card_names(cheapest.cards & ~move.cards).split()
+    return why, any(re.search(rf"It keeps [^.]*\b{card}\b", why) for card in kept)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", nargs="?", default="bura")
@@ -69,11 +81,13 @@ def main():
             break
         standing = Standing(number % rules.players, (0,) * len(rules.sides), 2)
         play_deal(rules, standing, [watched] * rules.players, Random(f"packs {options.seed} {number}"))
-    tally = Counter({"thrifty": 0, "gifts that pay": 0, "idle gifts": 0})
+    tally = Counter({"thrifty": 0, "gifts that pay": 0, "of those, explained": 0, "idle gifts": 0})
     for view, move in watched.answers[: options.answers]:
         tally[kind := verdict(view, move, random)] += 1
         if kind != "thrifty":
-            print(f"{kind}: {move} from {card_names(view.hand)} under {card_names(view.deal.best.cards)}")
+            why, is_explained = reason(view, move, random)
+            tally["of those, explained"] += is_explained and kind == "gifts that pay"
+            print(f"{kind}: {move} from {card_names(view.hand)} under {card_names(view.deal.best.cards)}. {why}")
     print(json.dumps({"game": options.game, "seed": options.seed, "think": options.think, **tally}))
 
 

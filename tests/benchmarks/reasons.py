@@ -1,8 +1,8 @@
 """How many of the coach's reasons are about the cards. Run: python -m tests.benchmarks.reasons
 
 `medium` bots play, and one choice in three is put to the coach. A hint counts if it has a sentence about the cards
-before its odds. A mistake is a random
-move in the same position that the analysis calls one. With `--read LANGUAGE` every sentence is printed.
+before its odds. A mistake is a random move in the same position that the analysis calls one.
+With `--read LANGUAGE` every sentence is printed.
 """
 
 import argparse

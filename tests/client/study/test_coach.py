@@ -60,18 +60,18 @@ def test_moves_that_are_equal_are_said_to_be():
     equal = "8S 9S 10D 8D 7H 8C 9C JD|AS KD AH 8H QC QS KC JC|7S 7D KH 9H 7C QH 10C JS|10S KS AD 9D 10H QD JH AC"
     view = Croupier.at(referee(CATALOG, kozel(equal, "2 AS;3 7S;4 10S")).course, Random(0)).view(0)
     many, few = (why_better(Comparison(view, *view.legal, Random(0), Effort(0, worlds))) for worlds in (100, 12))
-    assert "8S and 9S are equally strong" in many and many.endswith("play 9S is about equal.")
+    assert "8S and 9S are equally strong" in many and many.endswith('"play 9S" is about equal.')
     assert "about equal" not in few
 
 
 @pytest.mark.parametrize(
     ("gap", "worlds", "ending"),
     [
-        (Gap(0.01, 0.02), 200, "and play 8D is about equal."),
-        (Gap(0.01, 0.2), 200, "and play 8D may be as good."),
-        (Gap(-0.3, 0.2), 200, "and play 8D may be as good."),
-        (Gap(0.0, 0.0), 15, "and play 8D may be as good."),
-        (Gap(0.0, 0.0), 5, "too little time to compare it with play 8D."),
+        (Gap(0.01, 0.02), 200, 'and "play 8D" is about equal.'),
+        (Gap(0.01, 0.2), 200, 'and "play 8D" may be as good.'),
+        (Gap(-0.3, 0.2), 200, 'and "play 8D" may be as good.'),
+        (Gap(0.0, 0.0), 15, 'and "play 8D" may be as good.'),
+        (Gap(0.0, 0.0), 5, 'too little time to compare it with "play 8D".'),
     ],
 )
 def test_a_gap_that_was_not_found_is_not_called_no_gap(gap, worlds, ending):

@@ -10,11 +10,15 @@ import pytest
 from kozel_client.bots.effort import Effort
 from kozel_client.cli.main import main
 from kozel_client.study.coach.analysis import choices_in, judge
+from kozel_client.study.coach.case import Case
+from kozel_client.study.coach.hints import hint_for, view_at_the_end
+from kozel_client.study.coach.knowledge import Knowledge
+from kozel_client.study.coach.reasons import reasons_for
 from kozel_client.wording.analysis import verdict
 from kozel_plugins.engine import referee
 from tests.client.study.pupil import CATALOG
 from tests.client.study.test_coach import Deal
-from tests.plugins.support import written
+from tests.plugins.support import bura, written
 
 POSITIONS = Path(__file__).parent / "positions"
 
@@ -59,5 +63,20 @@ def test_an_analysis_says_who_could_overtrump_and_keeps_to_one_unit():
     moves = "4 7H;1 7D;2 9S;3 KH;3 10H;4 AH;1 AC"
     *_, choice = choices_in(referee(CATALOG, written("kozel", hands, moves, headers="deal: 2;dealer: 3")).course, 0)
     mark = judge(Deal, choice, Random(0), Effort(0, worlds=600), ("Ann", "Gleb (bot)", "Cat", "Dan"))
-    assert mark.mistake and "Gleb plays after you, and may overtrump AC." in mark.why
+    assert mark.mistake and "If you play AC instead, Gleb may overtrump it." in mark.why
     assert "of a deal" not in verdict(mark) and "%" in verdict(mark)
+
+
+def test_a_trump_on_a_partners_trick_is_said_to_add_points_and_not_to_win_it():
+    view = view_at_the_end(
+        referee(CATALOG, (POSITIONS / "partners-trick.deal").read_text("utf-8")).course, 3, Random(0)
+    )
+    moves = {str(move): move for move in view.legal}
+    said = reasons_for(Case(Knowledge(view), moves["play AC"], moves["play QD"]))
+    assert said[0] == "Your partner has this trick, so add AC to it." and "high enough" not in said[-1]
+
+
+def test_of_two_worthless_cards_that_both_lose_the_lower_goes():
+    view = view_at_the_end(referee(CATALOG, bura("AH 7C 8C|7S 9S 10D", "1 AH", top="6C")).course, 1, Random(0))
+    hinted_moves = {str(hint_for(view, Random(seed), Effort(0, worlds=30)).move) for seed in range(8)}
+    assert "fold 7S" in hinted_moves and "fold 9S" not in hinted_moves

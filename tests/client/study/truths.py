@@ -98,6 +98,12 @@ class Position:
     def trump_order(self):
         return self.ends[0].ranking.trump_order if self.ends and not self.trumps else self.deal.ranking.trump_order
 
+    def their_trumps(self, end):
+        plays = [*(play for trick in end.tricks[len(self.deal.tricks) :] for play in trick.plays), *end.trick]
+        ours = sum(play.cards for play in plays if end.side(play.seat) == self.side)
+        ours |= sum(hand for seat, hand in enumerate(end.hands) if end.side(seat) == self.side)
+        return ((sum(play.cards for play in plays) | sum(end.hands)) & ~ours & self.trumps).bit_count()
+
     def own_trumps(self):
         return [1 << card for card in self.trump_order() if self.hand >> card & 1]
 
@@ -148,13 +154,19 @@ TRUTHS = {
         s.cards == p.best and p.heads(p.move) and not p.partner_is_best
     ),
     "Your partner has this trick, so add {cards} to it.": lambda p, s: (
-        s.cards == p.laid and points(p.laid) and p.partner_is_best and p.stands(p.best) and not p.heads(p.move)
+        s.cards == p.laid and points(p.laid) and p.partner_is_best and p.stands(p.best)
     ),
     "Your partner will probably take this trick, so add {cards} to it.": lambda p, s: (
         s.cards == p.laid and points(p.laid) and p.often(p.is_partners) >= 0.6
     ),
     "Your partner may take this trick, and then {cards} will count for you.": lambda p, s: (
         s.cards == p.laid and points(p.laid) and p.often(p.is_partners) >= 0.25
+    ),
+    "It takes over your partner's trick, and with it the lead.": lambda p, s: (
+        p.partner_is_best and p.heads(p.move) and p.stands(p.laid)
+    ),
+    "An opponent may still beat your partner's {cards}, so put little into this trick.": lambda p, s: (
+        s.cards == p.best and p.partner_is_best and p.foes and points(p.laid) < 10 and p.often(p.is_ours) <= 0.75
     ),
     "Your partner has this trick already.": lambda p, s: p.partner_is_best and p.stands(p.best),
     "Your partner will probably take this trick without your help.": lambda p, s: p.often(p.is_partners) >= 0.6,
@@ -197,6 +209,11 @@ TRUTHS = {
     "This lead risks only {points} points, and no trump.": lambda p, s: (
         s.points == points(p.laid) < 10 and not (p.deal.trick or p.laid & p.trumps)
     ),
+    "It is your lowest trump, and an opponent must spend a higher one to take it.": lambda p, s: (
+        p.laid & p.trumps
+        and not p.beats(p.out & ~p.trumps, p.laid)
+        and all(p.beats(1 << card, p.laid) for card in members(p.left & p.trumps))
+    ),
     "This lead risks no points and no trump.": lambda p, s: not (p.deal.trick or points(p.laid) or p.laid & p.trumps),
     # What the other move risks, and what this one keeps
     "{card} is on the table, and would catch {queen}.": lambda p, s: (
@@ -213,29 +230,35 @@ TRUTHS = {
         and not (p.later or p.heads(p.rival))
         and p.takers_points(points(s.cards)) >= s.points >= p.deal.rules[RACE]
     ),
-    "{name} plays after you, and may overtrump {cards}.": lambda p, s: (
+    "If you play {cards} instead, {name} may overtrump it.": lambda p, s: (
         p.may_take_the_rival(s.name, s.cards) and s.cards & p.trumps and not p.deal.trick[0].cards & p.trumps
     ),
-    "{name} has {lacking}, and may trump {cards}.": lambda p, s: (
+    "{name} has {lacking}, and may trump {cards} if you play that instead.": lambda p, s: (
         p.may_take_the_rival(s.name, s.cards) and p.lacks(s.name, s.lacking, s.cards)
     ),
-    "{name} may trump {cards}.": lambda p, s: (
+    "If you play {cards} instead, {name} may trump it.": lambda p, s: (
         p.may_take_the_rival(s.name, s.cards) and not p.beats(p.deal.hands[s.name] & ~p.trumps, s.cards)
     ),
-    "{name} may hold {card}, which beats {cards}.": lambda p, s: (
+    "If you play {cards} instead, {name} may beat it with {card}.": lambda p, s: (
         p.may_take_the_rival(s.name, s.cards) and p.beats(s.card, s.cards) and not s.card & p.seen
     ),
-    "{name} may beat {cards}.": lambda p, s: p.may_take_the_rival(s.name, s.cards),
+    "If you play {cards} instead, {name} may take the trick.": lambda p, s: p.may_take_the_rival(s.name, s.cards),
     "With {cards} you would give away {points} points, not {few}.": lambda p, s: (
         s.cards == p.rival.cards
         and s.points == points(s.cards) > s.few == points(p.laid)
-        and not (p.later or p.partner_is_best or p.heads(p.rival))
+        and p.later == p.foes
+        and not (p.partner_is_best or p.heads(p.rival))
     ),
-    "The opponents would probably take {cards}, with {points} points.": lambda p, s: (
+    "If you play {cards} instead, the opponents will probably get those {points} points.": lambda p, s: (
         s.cards == p.rival.cards and s.points == points(s.cards) > points(p.laid) and p.rival_is_lost()
     ),
     "It keeps {cards}, one card short of {combination}.": lambda p, s: (
         s.cards & p.left == s.cards and s.cards & p.kept and p.deal.stock and p.is_one_short(s.cards, s.combination)
+    ),
+    "It keeps {cards}, since your last hope is to draw {combination}.": lambda p, s: (
+        s.cards == p.left
+        and p.takers_points(points(p.laid)) >= p.deal.rules[RACE]
+        and any(kind.name == s.combination and whole & p.seen == p.left for whole, kind in declarable(p.deal).items())
     ),
     "It is high enough, and keeps {card} for later.": lambda p, s: (
         s.card & p.kept and p.heads(p.move) and (p.stands(p.laid) or p.often(p.is_ours) >= 0.6)
@@ -248,7 +271,7 @@ TRUTHS = {
     "It keeps {card} to guard {ten}, since {ace} is still out.": lambda p, s: (
         s.card & p.kept and p.left & p.suit(s.ten) == s.card | s.ten and p.beats(s.ace, s.ten) and not s.ace & p.seen
     ),
-    "After {move} you are more likely to lose early ({why}).": lambda p, s: (
+    'After "{move}" you are more likely to lose early ({why}).': lambda p, s: (
         s.move == str(p.rival) and p.often(lambda end: end.outcome.kind != COUNTED, after_the_rival=True) >= 0.1
     ),
     "It makes you more likely to get this table's bonus points.": lambda p, s: (
@@ -309,6 +332,12 @@ TRUTHS = {
     ),
     "You keep {cards}, and the opponents do not learn that you are short of trumps.": lambda p, s: (
         s.cards == p.hand & p.trumps and p.move.verb.word == "pass"
+    ),
+    "The opponents probably hold no more than {count} of the trumps.": lambda p, s: (
+        p.often(lambda end: p.their_trumps(end) <= s.count) >= 0.6
+    ),
+    "The opponents probably hold at least {count} of the trumps.": lambda p, s: (
+        p.often(lambda end: p.their_trumps(end) >= s.count) >= 0.6
     ),
     "You hold no trumps.": lambda p, s: not p.own_trumps(),
     "You hold {held} of the {count} trumps, and your best is {card}.": lambda p, s: (

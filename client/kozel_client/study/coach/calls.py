@@ -4,7 +4,8 @@ from kozel_plugins.engine import Meaning, Move, card_names, is_a_pass
 from kozel_plugins.families.bura import STOP, Combination, declarable
 from kozel_plugins.text import Text
 
-from .case import Case, Reason
+from .case import PROBABLY, Case, Reason
+from .comparison import LEAST_WORLDS
 
 
 def _counts_for_a_claim(case: Case) -> Text | None:
@@ -74,6 +75,22 @@ def _weighs_the_hand(case: Case) -> Text | None:
     return Text(
         "You hold {held} of the {count} trumps, and your best is {card}.", held=len(held), count=len(order), card=best
     )
+
+
+def their_trumps(case: Case) -> Text | None:
+    """What a bid turns on besides the hand. The imagined deals allow for what the others have said and done."""
+    known, is_bold = case.known, is_a_pass(case.rival.verb)
+    is_a_bid = is_bold != is_a_pass(case.move.verb) and not case.move.cards | case.rival.cards
+    if not is_a_bid or known.deal.stock or len(case.futures) < LEAST_WORLDS:
+        return None
+    counts = sorted(
+        ((future.their_cards & known.deal.trumps).bit_count() for future in case.futures), reverse=not is_bold
+    )
+    if not (count := counts[int(PROBABLY * len(counts))]):
+        return None
+    if is_bold:
+        return Text("The opponents probably hold no more than {count} of the trumps.", count=count)
+    return Text("The opponents probably hold at least {count} of the trumps.", count=count)
 
 
 def _combination(case: Case, move: Move) -> Combination | None:

@@ -53,9 +53,7 @@ class Case:
     @property
     def loses(self) -> float:
         """How often another side does. It is 1 where that is plain without playing on."""
-        known = self.known
-        is_theirs = known.best and not known.is_ours(known.deal.best.seat) and not known.heads(self.move)
-        if is_theirs and self.move.verb.plays and known.later == known.to_fear:
+        if self.known.gives_up(self.move):
             return 1.0
         return share(self.futures, lambda future: future.loses_the_trick)
 

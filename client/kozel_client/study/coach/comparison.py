@@ -78,6 +78,13 @@ class Future:
         won = (trick for trick in self.tricks[1:] if trick.winner == self._seat)
         return sum(play.slots for trick in won for play in trick.plays if play.seat == self._seat)
 
+    @property
+    def their_cards(self) -> int:
+        """Those that the opponents played from here on, or still held at the end."""
+        plays = [*(play for trick in self.tricks for play in trick.plays), *self.deal.trick]
+        held = [*((play.seat, play.slots) for play in plays), *enumerate(self.deal.hands)]
+        return sum(cards for seat, cards in held if self.deal.side(seat) != self._side)
+
     def player_of(self, card: int) -> int | None:
         return next((play.seat for trick in self.tricks for play in trick.plays if play.slots & card), None)
 

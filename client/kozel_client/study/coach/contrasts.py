@@ -61,28 +61,44 @@ def _would_be_beaten(case: Case) -> Text | None:
     led = known.deal.trick[0].cards if known.deal.trick else rival
     if rival.bit_count() == 1 and not led & known.deal.trumps:
         if rival & known.deal.trumps:
-            return Text("{name} plays after you, and may overtrump {cards}.", name=name, cards=cards)
+            return Text("If you play {cards} instead, {name} may overtrump it.", name=name, cards=cards)
         if not held & known.suit(rival) and known.out & known.suit(rival):
             lacking = LACKING[known.suit_number(rival)]
-            return Text("{name} has {lacking}, and may trump {cards}.", name=name, lacking=lacking, cards=cards)
+            return Text(
+                "{name} has {lacking}, and may trump {cards} if you play that instead.",
+                name=name,
+                lacking=lacking,
+                cards=cards,
+            )
         if not held & known.above(rival) & ~known.deal.trumps:
-            return Text("{name} may trump {cards}.", name=name, cards=cards)
+            return Text("If you play {cards} instead, {name} may trump it.", name=name, cards=cards)
     higher = held & known.above(rival) & known.suit(rival)
     if rival.bit_count() == 1 == higher.bit_count():
-        return Text("{name} may hold {card}, which beats {cards}.", name=name, card=card_names(higher), cards=cards)
-    return Text("{name} may beat {cards}.", name=name, cards=cards)
+        return Text(
+            "If you play {cards} instead, {name} may beat it with {card}.",
+            name=name,
+            card=card_names(higher),
+            cards=cards,
+        )
+    return Text("If you play {cards} instead, {name} may take the trick.", name=name, cards=cards)
 
 
 def _would_give_more(case: Case) -> Text | None:
     cards, worth = card_names(case.rival.cards), points(case.rival.cards)
     if not (case.move.verb.plays and case.rival.verb.plays and worth > case.given):
         return None
-    if case.for_the_rival.loses == 1 == case.loses and not case.known.later:
+    if worth - case.given < _NOTABLE_POINTS and _keeps_a_trump(case):  # the trump matters more than the odd point
+        return None
+    if case.known.gives_up(case.move) and case.known.gives_up(case.rival):
         return Text(
             "With {cards} you would give away {points} points, not {few}.", cards=cards, points=worth, few=case.given
         )
     if case.for_the_rival.loses >= PROBABLY and worth - case.given >= _NOTABLE_POINTS:
-        return Text("The opponents would probably take {cards}, with {points} points.", cards=cards, points=worth)
+        return Text(
+            "If you play {cards} instead, the opponents will probably get those {points} points.",
+            cards=cards,
+            points=worth,
+        )
     return None
 
 
@@ -104,13 +120,30 @@ def _keeps_a_combination(case: Case) -> Text | None:
     return Text("It keeps {cards}, one card short of {combination}.", cards=card_names(held), combination=name)
 
 
+def _hopes_for_a_combination(case: Case) -> Text | None:
+    """When the taker of this trick can claim, a card is not kept for a later trick."""
+    known, left = case.known, case.left
+    if not (known.race and known.gives_up(case.move) and left & case.rival.cards) or known.later:
+        return None
+    if known.view.counted(known.deal.side(known.deal.best.seat)) + known.pot + case.given < known.race:
+        return None
+    hands = declarable(known.deal).items() if known.deal.stock else ()
+    hopes = Counter(kind.name for cards, kind in hands if cards & ~known.in_the_stock == left and kind.wins)
+    if not hopes:
+        return None
+    name = hopes.most_common(1)[0][0]
+    return Text(
+        "It keeps {cards}, since your last hope is to draw {combination}.", cards=card_names(left), combination=name
+    )
+
+
 def _wins_more_cheaply(case: Case) -> Text | None:
     known = case.known
     if not (known.best and known.heads(case.move) and known.heads(case.rival) and case.kept):
         return None
     spent, kept = case.move.cards & ~case.rival.cards, case.kept[0]
     is_enough = known.is_safe(case.move.cards) or case.holds >= PROBABLY
-    if not is_enough or spent.bit_count() != 1 or not known.above(spent) & kept:
+    if known.partner_has_it or not is_enough or spent.bit_count() != 1 or not known.above(spent) & kept:
         return None
     return Text("It is high enough, and keeps {card} for later.", card=card_names(kept))
 
@@ -169,7 +202,7 @@ def _ends_early(case: Case) -> Text | None:
     """Whatever a house rule ends a deal for, in that rule's own words."""
     for why in dict.fromkeys(filter(None, (future.early_loss for future in case.rival_futures))):
         if more_often(case.rival_futures, case.futures, _is_lost_for(why)):
-            return Text("After {move} you are more likely to lose early ({why}).", move=str(case.rival), why=why)
+            return Text('After "{move}" you are more likely to lose early ({why}).', move=str(case.rival), why=why)
     return None
 
 
@@ -276,8 +309,8 @@ def _longest_suit(case: Case, move: Move) -> int:
 
 CONTRASTS: tuple[Reason, ...] = (
     *(_queen_would_be_caught, _keeps_the_catcher, _would_let_them_claim, _would_be_beaten, _would_give_more),
-    *(_keeps_a_combination, _wins_more_cheaply, _keeps_a_top_card, _keeps_a_trump, _makes_a_void, _guards_a_ten),
-    *(_ends_early, _earns_a_bonus),
+    *(_keeps_a_combination, _hopes_for_a_combination, _wins_more_cheaply, _keeps_a_top_card, _keeps_a_trump),
+    *(_makes_a_void, _guards_a_ten, _ends_early, _earns_a_bonus),
 )
 """The first that is true is said."""
 LESSER_CONTRASTS: tuple[Reason, ...] = (

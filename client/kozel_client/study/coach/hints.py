@@ -62,15 +62,24 @@ def _looks_like_a_gift(known: Knowledge, move: Move, rival: Move) -> bool:
     return both_lose and points(move.cards) - points(rival.cards) >= _COSTLY
 
 
+def _wastes_a_higher_card(known: Knowledge, move: Move, rival: Move) -> bool:
+    """Whether a lower card of the same suit and worth would lose the trick as well."""
+    if move.verb is not rival.verb or move.cards.bit_count() != 1 or not known.best or known.heads(move):
+        return False
+    is_higher = move.cards & known.above(rival.cards) & known.suit(rival.cards)
+    return bool(is_higher) and points(move.cards) == points(rival.cards)
+
+
 def _is_overturned(known: Knowledge, comparison: Comparison, misgiving: float) -> bool:
     """Whether fresh worlds show the rival to be better, even allowing for the bot's greater misgiving about it.
 
-    Two kinds of move have to prove themselves instead: a gift to a trick that no partner can save, and a bid that
-    its own rule advises against.
+    Three kinds of move have to prove themselves instead: a gift to a trick that no partner can save, the higher of
+    two cards that both lose, and a bid that its own rule advises against.
     """
     move, rival, gap = comparison.move, comparison.rival, comparison.gap
-    is_a_gift = known.later == known.to_fear and _looks_like_a_gift(known, move, rival)
-    if is_a_gift or (is_a_pass(rival.verb) and known.view.wants(move) is False):
+    is_a_gift = known.gives_up(move) and _looks_like_a_gift(known, move, rival)
+    is_a_rash_bid = is_a_pass(rival.verb) and known.view.wants(move) is False
+    if is_a_gift or is_a_rash_bid or _wastes_a_higher_card(known, move, rival):
         return not comparison.is_clear()
     return gap.mean < 0 and comparison.tells_them_apart() and -gap.mean - misgiving > 2 * gap.error
 

@@ -91,6 +91,15 @@ class Knowledge:
         """Whether no opponent who has yet to play can beat these cards."""
         return not any(self.deal.ranking.beats(self.may_hold[seat], cards) for seat in self.to_fear)
 
+    def gives_up(self, move: Move) -> bool:
+        """Whether the move leaves the trick to an opponent, with no partner still to play."""
+        is_theirs = self.best != 0 and not self.is_ours(self.deal.best.seat)
+        return is_theirs and move.verb.plays and not self.heads(move) and self.later == self.to_fear
+
+    @property
+    def partner_has_it(self) -> bool:
+        return self.best != 0 and self.is_ours(self.deal.best.seat) and self.is_safe(self.best)
+
     def are_twins(self, one: Move, other: Move) -> bool:
         """Whether two cards of one suit are worth the same, and no card in play beats just one of them."""
         if one.verb is not other.verb or one.cards.bit_count() != 1 or other.cards.bit_count() != 1:

@@ -45,6 +45,10 @@ def _takes_the_trick(case: Case) -> Text | None:
     if not (known.heads(case.move) and known.is_safe(cards)):
         return None
     worth = known.pot + case.given
+    if known.partner_has_it and case.given >= RICH:
+        return Text("Your partner has this trick, so add {cards} to it.", cards=card_names(cards))
+    if known.partner_has_it:
+        return Text("It takes over your partner's trick, and with it the lead.")
     if known.best and not worth:
         return Text("It takes this trick, and with it the lead.")
     if known.best:
@@ -73,7 +77,7 @@ def _adds_to_a_partners_trick(case: Case) -> Text | None:
         return None
     if case.given < RICH and case.given <= points(case.rival.cards):
         return None
-    if known.is_ours(known.deal.best.seat) and known.is_safe(known.best):
+    if known.partner_has_it:
         return Text("Your partner has this trick, so add {cards} to it.", cards=cards)
     if case.holds >= PROBABLY:
         return Text("Your partner will probably take this trick, so add {cards} to it.", cards=cards)
@@ -86,10 +90,14 @@ def _leaves_it_to_a_partner(case: Case) -> Text | None:
     known = case.known
     if not known.best or known.heads(case.move):
         return None
-    if known.is_ours(known.deal.best.seat) and known.is_safe(known.best):
+    if known.partner_has_it:
         return Text("Your partner has this trick already.")
     if known.can_beat and case.holds >= PROBABLY:
         return Text("Your partner will probably take this trick without your help.")
+    is_at_risk = known.is_ours(known.deal.best.seat) and case.loses >= MAYBE
+    if is_at_risk and case.given < RICH and case.given <= points(case.rival.cards):
+        best = card_names(known.best)
+        return Text("An opponent may still beat your partner's {cards}, so put little into this trick.", cards=best)
     return None
 
 
@@ -188,12 +196,22 @@ def _leads_cheaply(case: Case) -> Text | None:
     return Text("This lead risks no points and no trump.")
 
 
+def _leads_the_lowest_trump(case: Case) -> Text | None:
+    known, card = case.known, case.move.cards
+    if known.deal.trick or card.bit_count() != 1 or not card & known.deal.trumps or case.given >= RICH:
+        return None
+    others = case.left & known.deal.trumps
+    if not others or others & ~known.above(card) or known.above(card) & ~known.deal.trumps:
+        return None
+    return Text("It is your lowest trump, and an opponent must spend a higher one to take it.")
+
+
 DECISIVE: tuple[Reason, ...] = (_catches_the_queen, _saves_the_queen, _reaches_a_claim)
 """After one of these, no more needs to be said."""
 MERITS: tuple[Reason, ...] = (
     *(_takes_the_trick, _beats_the_best),
     *(_adds_to_a_partners_trick, _leaves_it_to_a_partner, _cannot_beat, _lets_it_go),
     *(_leads_the_top_of_a_suit, _leads_into_a_void, _leads_several, _draws_trumps),
-    *(_leads_a_likely_winner, _leads_to_a_partner, _leads_cheaply),
+    *(_leads_a_likely_winner, _leads_to_a_partner, _leads_cheaply, _leads_the_lowest_trump),
 )
 """For a move that plays cards. The first that is true is said."""

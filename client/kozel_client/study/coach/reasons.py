@@ -7,7 +7,7 @@ from kozel_plugins.text import Text
 
 from ...bots.strong import honest_moves
 from ...language.translation import joined
-from .calls import CALLS
+from .calls import CALLS, their_trumps
 from .case import PROBABLY, Case, Reason
 from .comparison import Comparison
 from .contrasts import CONTRASTS, LESSER_CONTRASTS
@@ -48,6 +48,8 @@ def reasons_for(case: Case) -> list[str]:
         looks_costly = case.given > points(case.rival.cards) and case.loses >= PROBABLY
         needs_more = merit is None or looks_costly or _is_shared(merit, case)
         contrast = _first((*CONTRASTS, *LESSER_CONTRASTS) if needs_more else CONTRASTS, case)
+    elif not case.move.verb.plays and not case.rival.verb.plays:
+        contrast = their_trumps(case)
     return list(filter(None, [merit, contrast]))
 
 

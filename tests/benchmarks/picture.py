@@ -94,7 +94,7 @@ def play_to_a_hint(terminal):
         terminal.press(F3)
         terminal.see(HINT)
         if is_worth_showing(terminal):
-                        return think_again(terminal)
+            return think_again(terminal)
         before = hand_and_buttons(terminal)
         terminal.press(ENTER)
         terminal.until(lambda before=before: hand_and_buttons(terminal) != before)

@@ -147,3 +147,17 @@ def test_a_drop_in_gives_a_ladder_which_a_yard_may_change():
     catalog = BUILT_IN.plus(drop_in(hook("scoring", "[Ladder(loss=7, heavy_loss=9, save=34)]")))
     scores = [referee(catalog, case("burkozel--costs-2"), [rules]).standing.score for rules in ("mine", "mine save=35")]
     assert scores == [(7, 0), (9, 0)]
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "saves"),
+    [
+        *((game, "", True) for game in ("kozel", "burkozel", "belka")),
+        *(("kozel", rules, False) for rules in ("loss=4", "heavy-loss=1", "dealer-loss=5", "save=0")),
+        ("belka", "loss=9", False),
+        ("kozel-draw", "", False),
+        ("kozel-draw", "save=20", True),
+    ],
+)
+def test_a_save_is_worth_reaching_only_where_it_makes_a_loss_cheaper(game, rules, saves):
+    assert build_rules(BUILT_IN, Mix(game, None, (rules,))).ladder.saves is saves

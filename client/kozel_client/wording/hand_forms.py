@@ -155,7 +155,7 @@ def hand_editor(catalog: Catalog, rules: Rules, draft: Draft) -> Form:
         tuple(rows),
         _sentence(catalog, OwnHand(draft.effect, draft.counts)) if draft.counts else "",
         _advice(draft),
-        Text("Type what it holds, such as 3 aces and a trump, or no jacks. Then type {usage}.", usage="hands add"),
+        _how_to_type(draft),
         _objection(catalog, rules, draft) if draft.counts else "",
         actions,
     )
@@ -167,6 +167,12 @@ def _advice(draft: Draft) -> str:
     if draft.earlier:
         return Text("Now the next condition: choose how many, and tick the cards.")
     return Text("Choose how many, and tick the cards that count.")
+
+
+def _how_to_type(draft: Draft) -> str:
+    if draft.counts:
+        return Text("Type one more condition, or one of these: {usage}.", usage="hands add, hands undo, done")
+    return Text("Type what it holds, such as 3 aces and a trump, or no jacks. Then type {usage}.", usage="hands add")
 
 
 def _sentence(catalog: Catalog, hand: OwnHand) -> str:

@@ -18,6 +18,9 @@ def price_form(catalog: Catalog, rules: Rules) -> Form:
         summary.append(Text("A line with a dash is skipped."))
     if any(row.varies for row in table):
         summary.append(Text("A star is the game's own price, which depends on the deal."))
+    displaced = dict.fromkeys(name for row in table for name in catalog.rule(row.rule).as_rule.displaces)
+    for chosen in filter(None, (chosen_in(rules, name) for name in displaced)):
+        summary.append(Text("The rule {rule} comes before these prices: {text}", rule=str(chosen), text=chosen.text))
     return Form(
         "prices",
         Text("What a lost deal costs"),

@@ -243,3 +243,15 @@ def test_a_preset_is_played_by_its_name_as_it_was_typed(tmp_path):
     assert (added(pupil.type("game наш двор 3")), pupil.scene.players) == (["loss=3"], 3)
     assert (added(pupil.type("game burkozel 2")), pupil.scene.players) == ([], 2)
     assert added(pupil.type("game burkozel 246")) == ["no-trick=6"]
+
+
+@pytest.mark.parametrize("typed", ["tie 2,5", "loss -1", "loss=lots", "проигрыш много"])
+def test_a_rules_name_with_a_bad_number_is_no_search_among_the_prices(tmp_path, typed):
+    pupil = picking(tmp_path, "kozel").type("prices").type(typed)
+    assert "takes a number from" in pupil.told and pupil.scene.form.name == "prices"
+
+
+def test_the_prices_name_a_rule_that_comes_before_them(tmp_path):
+    pupil = picking(tmp_path, "kozel").type("prices")
+    assert "The rule merged comes before these prices" in pupil.told
+    assert "merged" not in pupil.type("no trick 6").scene.form.summary

@@ -8,7 +8,6 @@ from statistics import fmean
 
 from kozel_plugins.engine import COUNTED, Meaning, cards, members, points
 from kozel_plugins.families.bura import RACE, declarable
-from kozel_plugins.families.kozel import SAVE
 
 SUIT_WORDS = ("club", "spade", "heart", "diamond")
 QUEEN = cards("QC")
@@ -291,7 +290,7 @@ TRUTHS = {
         s.cards.bit_count() > 1 and s.cards == p.left & p.suit(s.cards) and s.cards & p.kept
     ),
     "It makes you more likely to reach {points} points, so that a loss costs less.": lambda p, s: (
-        s.points == p.deal.rules[SAVE] and p.more_often(lambda end: end.points_of(p.side) >= s.points) > 0.09
+        s.points == p.deal.rules.ladder.save and p.more_often(lambda end: end.points_of(p.side) >= s.points) > 0.09
     ),
     "It keeps {card}, the higher card.": lambda p, s: s.card == p.kept and p.beats(s.card, p.laid & ~p.rival.cards),
     "{card} and {other} are equally strong now, and worth the same.": lambda p, s: (

@@ -3,7 +3,16 @@
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
-from kozel_plugins.engine import TOPICS, BadInput, Rules, build_rules, example_presets, name_in, price_table
+from kozel_plugins.engine import (
+    PRICE_RULES,
+    TOPICS,
+    BadInput,
+    Rules,
+    build_rules,
+    example_presets,
+    name_in,
+    price_table,
+)
 from kozel_plugins.text import Text
 
 from ...language.cleaning import clean
@@ -104,7 +113,7 @@ class Picker:
         catalog, rules = self._session.catalog, self._rules_now()
         if self._builder.draft:
             self.hands(line)
-        elif rules and self._use and (rule := rule_with_value(catalog, line)):
+        elif rules and self._use and (rule := rule_with_value(catalog, line) or self._price_in(line)):
             self._use(build_rules(catalog, amended(catalog, rules.mix, f"with {rule}")))
             if self.tab == "find":
                 self.find(line)
@@ -113,6 +122,12 @@ class Picker:
         else:
             return False
         return True
+
+    def _price_in(self, line: str) -> str | None:
+        """Among the prices, `tie 2,5` is a price with a bad number, and not a search."""
+        name, *value = self._session.catalog.rules_in([line]) or [""]
+        is_a_price = self.tab == "prices" and name_in(name) in PRICE_RULES and (value or "=" in name)
+        return f"{name_in(name)}={line.replace('=', ' ').split()[-1]}" if is_a_price and len(value) < 2 else None
 
     def guard_the_draft(self, line: str) -> None:
         """A line that plays or keeps the rules must not leave a hand that was being built out of them."""

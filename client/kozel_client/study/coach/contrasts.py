@@ -4,7 +4,7 @@ from collections import Counter
 
 from kozel_plugins.engine import RANKS, TEN, Move, card_names, members, points
 from kozel_plugins.families.bura import STOP, declarable
-from kozel_plugins.families.kozel import CAUGHT, SAVE, catcher
+from kozel_plugins.families.kozel import CAUGHT, catcher
 from kozel_plugins.text import Text
 
 from .case import MAYBE, PROBABLY, RICH, Case, Reason
@@ -239,7 +239,8 @@ def _keeps_a_suit_together(case: Case) -> Text | None:
 
 
 def _reaches_the_save(case: Case) -> Text | None:
-    save = case.known.view.rules[SAVE]
+    ladder = case.known.view.rules.ladder
+    save = ladder.save if ladder and ladder.saves else 0
     if save and more_often(case.futures, case.rival_futures, lambda future: future.points >= save):
         return Text("It makes you more likely to reach {points} points, so that a loss costs less.", points=save)
     return None

@@ -84,6 +84,14 @@ class Ladder:
     def price(self) -> Price:
         return Price(COUNTED, self._judge, self._ceiling, self.sides)
 
+    @property
+    def saves(self) -> bool:
+        """Whether a loss is sure to cost less with the save than without it."""
+        if not self.save or self.heavy_loss is None:
+            return False
+        heavy, light = _number(self.heavy_loss), [_number(self.loss), _number(self.dealer_loss) or 0]
+        return light == [None, 0] if heavy is None else all(cost is not None and cost < heavy for cost in light)
+
     def step(self, deal: Deal, side: int, points: int) -> tuple[str, int | Rate]:
         """The step that applies to a side which has lost with so many points, and its price."""
         if self.no_trick is not None and not deal.taken[side]:

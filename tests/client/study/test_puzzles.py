@@ -298,6 +298,13 @@ def test_from_the_first_screen_and_from_a_lobby_and_back(tmp_path):
     pupil.loop.close()
 
 
+def test_stats_and_another_game_are_at_hand_in_a_puzzle(tmp_path):
+    pupil, puzzle = solving(tmp_path)
+    assert "Puzzles solved at the first try: 1 of 1" in text_of(pupil.type(puzzle.best[0]).type("stats").screen)
+    pupil.screen.overlay = None
+    assert pupil.type("puzzle burkozel").scene.game == "burkozel"
+
+
 def test_a_program_solves_a_puzzle_over_json(home, capsys):
     (puzzle,) = listed(capsys, "bura", "--list", "1", "--seed", "1")
     wrong = next(move for move, cost in puzzle["costs"].items() if cost)
@@ -316,7 +323,7 @@ def test_a_puzzle_in_russian_has_no_latin(tmp_path):
         first = Pupil(tmp_path, FirstScreen())
         assert [latin(seen(first.type(line))) for line in ("помощь задача", "задача чепуха")] == [[], []]
         assert latin(seen(pupil.type(wrong_move(puzzle)))) == []
-        try_every_command(pupil, "leave next again")
+        try_every_command(pupil, "leave next again puzzle")
         assert latin(seen(pupil.type(puzzle.best[0]))) == [] and "Верно" in pupil.told
     finally:
         use_language("en")

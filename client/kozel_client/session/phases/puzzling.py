@@ -18,6 +18,7 @@ from ...wording import puzzles as words
 from ...wording.explaining import names_round
 from ...wording.narrator import short_name
 from ..commands.declaring import command
+from ..commands.progress import ProgressCommands
 from ..destinations import Away, Solve
 from ..phase import Phase
 from ..scene import Exercise, WaitingScene
@@ -91,7 +92,8 @@ class Puzzling(Exercising):
         names = [clean_name(short_name(name)) for name in names]
         self.table = PracticeTable(course, seat, names, "easy", self._heard)
         self.table.stop_after = len(course.moves) + 1
-        super().__init__(session, self.table, PuzzleTurns(session, self.table, self._objection, self._hint))
+        turns = PuzzleTurns(session, self.table, self._objection, self._hint)
+        super().__init__(session, self.table, turns, ProgressCommands(session, lambda: course.rules))
         self._past = self.table.set_up(course.moves)
         for event in self._past:
             self._answers.heard(event)

@@ -2,9 +2,11 @@
 
 import pytest
 
+from kozel_client.home.config import Config
 from kozel_client.language.words import named_among
 from kozel_client.session.destinations import FirstScreen
-from kozel_client.table.events import Chat, Problem
+from kozel_client.table.events import Chat, Notice, Problem
+from kozel_client.table.stats import Stats
 from tests.client.study.pupil import Pupil
 from tests.client.table.simulation import rules_of
 from tests.client.ui.screens import buttons_of
@@ -108,3 +110,12 @@ def test_the_first_screen_has_three_games_and_those_that_were_played_and_the_res
     pupil = Pupil(tmp_path, FirstScreen())
     assert [game.name for game in pupil.scene.games] == ["bura", "burkozel", "kozel", "belka"]
     assert len(pupil.type("more games").scene.games) == 10 and "more" not in buttons_of(pupil.screen)
+
+
+@pytest.mark.parametrize(("typed", "name"), [("Вера", "Вера"), ("статистика", ""), ("more games", ""), ("help to", "")])
+def test_a_command_in_answer_to_the_first_question_is_obeyed_and_is_not_a_name(tmp_path, typed, name):
+    pupil = Pupil(tmp_path, FirstScreen(), Config(), live=True)
+    assert "What is your name" in pupil.session.question.text
+    assert (pupil.type(typed).session.config.name or "") == name
+    assert bool(name) != any(isinstance(event, Notice | Stats) for event in pupil.heard)
+    pupil.loop.close()

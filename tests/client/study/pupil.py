@@ -21,8 +21,9 @@ PATIENCE = 30
 class Pupil:
     """`screen` is told everything, and `heard` are the events since the last line."""
 
-    def __init__(self, folder, start, config=CONFIG, think=None):
-        self.session = Session(Home(folder), config, CATALOG, Options(lambda: CATALOG, interface="lo", think=think))
+    def __init__(self, folder, start, config=CONFIG, think=None, **options):
+        options = Options(lambda: CATALOG, interface="lo", think=think, **options)
+        self.session = Session(Home(folder), config, CATALOG, options)
         self.loop = Loop(self.session, start)
         self.screen = State(lambda line, selection: self.loop.send(line, None, selection), config)
         self._settle()

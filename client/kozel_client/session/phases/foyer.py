@@ -12,7 +12,7 @@ from ...home.addresses import remembered
 from ...home.config import change_setting
 from ...language.cleaning import clean_name
 from ...language.translation import joined
-from ...language.words import named
+from ...language.words import english, named
 from ...ports.seat_file import unfinished
 from ...study import TAUGHT
 from ...table.events import Notice
@@ -111,8 +111,12 @@ class Foyer(Phase):
             self.session.go(Search(wanted or None, wait=3, watch=watch))
 
     def _name(self, line: str) -> None:
+        """A player who types a command has overlooked the question, and is asked again next time."""
         session = self.session
-        session.config = change_setting(session.home, session.config, "name", clean_name(line or session.name))
+        if english(self.in_commands(line).partition(" ")[0]) in self.commands:
+            self.obey(line)
+        else:
+            session.config = change_setting(session.home, session.config, "name", clean_name(line or session.name))
 
     @command("play GAME", Text("play against bots; add a number of players, or with and house rules"))
     def play(self, rest: str) -> None:

@@ -107,7 +107,7 @@ class Playing(Seated, AtTable):
     def nudge(self, rest: str) -> None:
         self.answer(Text("You have nudged {name}.", name=self.role.nudge()))
 
-    @command("adjourn", Text("ask all to stop, to resume another day"), when=lambda self: not self.peer.is_alone)
+    @command("adjourn", Text("stop the match for all, to resume later"), when=lambda self: not self.peer.is_alone)
     def adjourn(self, rest: str) -> None:
         self.peer.require_a_place()
         warning = Text("You stop now, and the others are asked to.")

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.client.lan.programs import Program, agreed
+from tests.client.ui.terminal import Terminal
 
 pytestmark = pytest.mark.namespaces
 AUTO = ("--auto", "easy", "--json")
@@ -159,6 +160,18 @@ def test_a_dead_cables_address_is_not_shown_and_the_doctor_names_it(kozel, netwo
     assert "note: eth0 10.77.0.1/24 is switched off or unplugged" in kozel.output("p1", "doctor", on=host)
 
 
+def test_an_open_lobby_and_the_phones_link_leave_the_address_of_a_cable_that_is_pulled_out(network, home):
+    (host,) = network.add(1)
+    network.add_adapter(0, "wlan0", "192.168.1.5/24")
+    network.run(host, "ip route add default via 10.77.0.254")
+    with Terminal(home, "host", "kozel", shell=[*host, "env", "-u", "KOZEL_INTERFACE"]) as terminal:
+        terminal.see("kozel join 10.77.0.1")
+        network.plug(0, False)
+        terminal.see("kozel join 192.168.1.5")
+        terminal.type("phones")
+        terminal.see("http://192.168.1.5:")
+
+
 def test_the_doctor_names_a_dead_cable_that_keeps_the_route(kozel, network):
     (host,) = network.add(1)
     network.add_adapter(0, "cable0", "10.77.0.9/25")
@@ -186,10 +199,12 @@ def test_of_two_addresses_the_one_that_takes_calls_is_listed(kozel, network, dea
     assert table["address"].startswith(f"{alive}:")
 
 
-def test_a_lan_on_a_bridge_is_a_network(kozel, network):
+@pytest.mark.parametrize(("name", "route"), [("bridge0", "10.0.0.0/8"), ("vmbr0", "10.0.0.0/8"), ("lxdbr0", "default")])
+def test_a_lan_on_a_bridge_is_a_network(kozel, network, name, route):
     (host,) = network.add(1)
-    network.rename(0, "eth0", "bridge0")
-    assert "ok: bridge0 10.77.0.1/24" in kozel.output("p1", "doctor", "--wait", 0, on=host)
+    network.rename(0, "eth0", name)
+    network.run(host, f"ip route add {route} via 10.77.0.254")
+    assert f"ok: {name} 10.77.0.1/24" in kozel.output("p1", "doctor", "--wait", 0, on=host)
 
 
 @pytest.mark.parametrize(

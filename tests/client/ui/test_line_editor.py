@@ -9,6 +9,8 @@ EDITS = {
     "Alt-Backspace": (f"{ALT}\x7f", "say one X"),
     "Alt-B": (f"{ALT}b", "say one Xtwo"),
     "Alt-Left": ("\x1b[1;3D", "say one Xtwo"),
+    "Alt-Left as Esc and the arrow": (f"{ALT}\x1b[D", "say one Xtwo"),
+    "Alt-Backspace as Esc and Ctrl-H": (f"{ALT}\x08", "say one X"),
     "Ctrl-Left": ("\x1b[1;5D", "say one Xtwo"),
     "Alt-B twice, Alt-F": (f"{ALT}b{ALT}b{ALT}f", "say oneX two"),
     "Alt-B, Alt-D": (f"{ALT}b{ALT}d", "say one X"),

@@ -41,6 +41,20 @@ def test_after_a_stop_and_fg_the_screen_is_drawn_and_keys_are_read(home, flags, 
         assert terminal.exit_status() == 0
 
 
+@pytest.mark.parametrize("name", ["SIGSTOP", "SIGTSTP"])
+def test_in_the_background_it_leaves_the_terminal_to_the_shell_and_comes_back_at_its_new_size(home, name):
+    shell = ["bash", "-mc", '"$@"; stty sane; bg; wait; echo stopped again; read -r; fg', "bash"]
+    with Terminal(home, "play", "kozel-draw", shell=shell) as terminal:
+        terminal.see("Your turn")
+        os.kill(os.tcgetpgrp(terminal.child.child_fd), getattr(signal, name))
+        terminal.see("stopped again")
+        assert reads_lines(terminal)
+        terminal.resize(100, 30)
+        terminal.press(ENTER)
+        terminal.until(lambda: "F1 help" in terminal.lines[29] and terminal.lines[0][90:].strip())
+        assert not reads_lines(terminal)
+
+
 @pytest.mark.parametrize("name", ["SIGQUIT", "SIGUSR1", "SIGALRM"])
 def test_a_signal_that_ends_the_program_leaves_an_ordinary_terminal(home, name):
     with Terminal(home, "play", "kozel-draw") as terminal:

@@ -1,8 +1,8 @@
-"""What a table does for friends who share a VPN, across which no beacon is heard."""
+"""What a table does for friends whom no beacon reaches, such as those who share a VPN."""
 
 from kozel_netcore.lan.adapters import Kind
 from kozel_netcore.lan.addresses import USUAL_PORT, written
-from kozel_netcore.lan.interfaces import interfaces
+from kozel_netcore.lan.interfaces import interfaces, is_offline
 from kozel_netcore.lan.sightings import is_loopback
 from kozel_plugins.text import Text
 
@@ -14,7 +14,10 @@ from .session import Session
 def tell_how_to_join(session: Session) -> None:
     """The lobby shows only the first of the table's addresses, which is the LAN's."""
     node = session.seated.node
-    if others := node and node.addresses()[1:]:
+    if node and is_offline(session.options.interface):
+        text = Text("There is no network, so friends cannot join. Turn on Wi-Fi or plug in a cable.")
+        session.emit(Notice(text))
+    elif others := node and node.addresses()[1:]:
         tunnels = [
             each.address for each in interfaces(session.options.interface) if each.kind is Kind.TUNNEL and each.is_up
         ]

@@ -5,7 +5,7 @@ from ipaddress import IPv4Address
 from kozel_netcore.errors import LanError
 from kozel_netcore.lan.adapters import Interface, listed, source_for
 
-__all__ = ["Interface", "Reach", "interfaces"]
+__all__ = ["Interface", "Reach", "interfaces", "is_offline"]
 
 LOOPBACK = "lo"  # whatever the system calls it
 
@@ -23,6 +23,14 @@ def interfaces(only: str | None) -> list[Interface]:
             known=", ".join(dict.fromkeys(each.name for each in found)),
         )
     return chosen
+
+
+def is_offline(only: str | None) -> bool:
+    """Whether no adapter that may be used is connected. One who has chosen loopback wants no other."""
+    usable = [
+        each for each in listed(ask_for_routes=False) if (_is_called(each, only) if only else not each.is_loopback)
+    ]
+    return not any(each.is_up for each in usable)
 
 
 class Reach:

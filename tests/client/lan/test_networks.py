@@ -172,6 +172,25 @@ def test_an_open_lobby_and_the_phones_link_leave_the_address_of_a_cable_that_is_
         terminal.see("http://192.168.1.5:")
 
 
+@pytest.mark.parametrize(
+    ("command", "flags", "is_told"),
+    [
+        ("ip addr flush dev eth0", (), True),
+        ("ip link set eth0 down", (), True),
+        ("ip link set eth0 down", ("--interface", "eth0"), True),
+        ("ip link set eth0 down", ("--interface", "lo"), False),
+        ("ip link set eth0 up", (), False),
+    ],
+)
+def test_a_host_who_is_on_no_network_is_told_so(kozel, network, command, flags, is_told):
+    (on,) = network.add(1)
+    network.run(on, command)
+    host = kozel.host("p0", "--phones", "--plain", *flags, on=on)
+    host.expect("line", "http://")
+    said = " ".join(event["text"] for event in host.events)
+    assert ("so friends cannot join" in said, "type phones again" in said) == (is_told, is_told)
+
+
 def test_the_doctor_names_a_dead_cable_that_keeps_the_route(kozel, network):
     (host,) = network.add(1)
     network.add_adapter(0, "cable0", "10.77.0.9/25")

@@ -81,7 +81,7 @@ class Player:
 
     def __init__(self, evening, name, **options):
         self.evening, self.name, self.home = evening, name, Home(evening.folder / name)
-        self.options = {"level": "blind", "auto": "blind", **options}
+        self.options = {"interface": "lo", "level": "blind", "auto": "blind", **options}
         self.loop, self.key, self.events = None, None, []
         self.disk_full, self.wake = False, 0.0
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
+from kozel_netcore.lan.interfaces import is_offline
 from kozel_plugins.engine import BadInput
 from kozel_plugins.text import Text
 
@@ -52,10 +53,14 @@ class PhoneCommands:
     def invite(self, name: str = "") -> None:
         url, code, name = self._server().invite(name)
         self._has_invited = True
+        if is_offline(self._session.options.interface):
+            advice = Text("This laptop is on no network. Connect to the Wi-Fi, and type phones again.")
+        elif name:
+            advice = Text("This code gives {name}'s seat to the first phone that scans it.", name=name)
+        else:
+            advice = Text("Scan this with a phone that is on the same Wi-Fi.")
         lines = (
-            Text("This code gives {name}'s seat to the first phone that scans it.", name=name)
-            if name
-            else Text("Scan this with a phone that is on the same Wi-Fi."),
+            advice,
             Text("This laptop plays for the phones and holds their cards, so keep it open."),
             Text("Type phones off to take the invitation back."),
         )

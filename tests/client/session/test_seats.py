@@ -62,7 +62,7 @@ def test_a_disk_that_is_full_as_the_match_begins_only_delays_it(evening, about_t
     players[whose].disk_full = True
     players[0].type("ready")
     evening.wait(25)
-    assert players[whose].heard("Free some disk space") and not players[whose].peer
+    assert players[whose].heard("the disk is full") and not players[whose].peer
     players[whose].disk_full = False
     evening.finish(*players)
 
@@ -153,7 +153,7 @@ def test_resume_says_that_the_home_cannot_be_written_and_keeps_the_seat(evening)
             raise OSError(errno.EROFS, os.strerror(errno.EROFS), str(path))
         return open_file(path, flags, *others, **named)
 
-    with patch("os.open", only_to_read), pytest.raises(BadInput, match=os.strerror(errno.EROFS)):
+    with patch("os.open", only_to_read), pytest.raises(BadInput, match="the disk is read-only"):
         player.resume()
     assert player.resume().peer
 

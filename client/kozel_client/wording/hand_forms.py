@@ -171,7 +171,7 @@ def _advice(draft: Draft) -> str:
 
 def _how_to_type(draft: Draft) -> str:
     if draft.counts:
-        return Text("Type one more condition, or one of these: {usage}.", usage="hands add, hands undo, done")
+        return Text("Type one more condition, or one of these: {usage}.", usage="hands add, hands undo")
     return Text("Type what it holds, such as 3 aces and a trump, or no jacks. Then type {usage}.", usage="hands add")
 
 

@@ -255,3 +255,10 @@ def test_the_prices_name_a_rule_that_comes_before_them(tmp_path):
     pupil = picking(tmp_path, "kozel").type("prices")
     assert "The rule merged comes before these prices" in pupil.told
     assert "merged" not in pupil.type("no trick 6").scene.form.summary
+
+
+def test_one_who_closes_a_hand_without_adding_it_is_told_so(tmp_path):
+    use_language("ru")
+    pupil = picking(tmp_path, "буркозёл").type("руки выигрыш 3 туза и козырь").type("руки назад")
+    assert "козырь" not in pupil.scene.form.summary
+    assert "Новая рука не добавлена" in pupil.type("готово").told and added(pupil) == []

@@ -249,9 +249,11 @@ class Picker:
 
     @command("done", Text("close the list of house rules"), when=lambda self: self.tab)
     def done(self, rest: str) -> None:
-        if self._builder.draft:
+        if draft := self._builder.draft:
             self._builder.draft = None
             self._open("hands")
+            if draft.counts:
+                self._session.answer(Text("The new hand was not added."))
         elif self._leave:
             self._leave()
         else:

@@ -166,6 +166,7 @@ def test_a_pattern_that_no_hand_fits_is_refused(game, rules):
         ("kozel", "redeal-with=2xJ/2xQ"),
         ("belka", "redeal-with=3xtrump"),
         ("burkozel", "redeal-with=1xtrump"),
+        ("burkozel", "redeal-with=1xA"),
         ("kozel-halves", "redeal-with=0xA"),
         ("bura", "lead-with=1xA.10.K.Q"),
         ("bura", "lead-with=2xA.10.K.Q.J redeal-with=2x6.7.8.9"),

@@ -28,7 +28,7 @@ from kozel_plugins import (
 )
 
 REDEALING = Question("redealing")
-PLAYED_WITH_PATTERNS = 20
+PLAYED_WITH_PATTERNS = 10
 """A table with a pattern must play one deal in so many."""
 _SAMPLE = 500
 

@@ -109,6 +109,7 @@ def test_a_guest_names_no_file_and_changes_nothing_outside_his_home(laptop, tmp_
     assert "a-private-word" not in str(borya.frames)
     assert files_in(anya.home, home_of(anya.home, "Borya")) == before
     assert sorted(path.name for path in home_of(anya.home, "Borya").iterdir()) == [
+        "addresses.txt",
         "config.toml",
         "errors.log",
         "identity.key",

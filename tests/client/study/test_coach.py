@@ -1,6 +1,7 @@
 """Hints with their reasons, analysis, and trying a deal again."""
 
 import json
+import re
 from random import Random
 
 import pytest
@@ -41,7 +42,7 @@ def hint(text):
         (
             kozel(CATCH, "2 8C;3 9C;4 QC"),
             "play 7C",
-            "It catches the queen. Your chance to win the deal is about 100%, and ",
+            "It catches the queen. Your chance to win the deal is about 95-100%, and ",
         ),
         (kozel(GIFT, "2 7S;3 AS;4 8S"), "play 10S", "Your partner has this trick, so add 10S to it."),
         (kozel(GIFT, "2 7S;3 AS;4 8S;1 10S;3 7D;4 AD"), "play 8D", "You cannot beat AD, and this gives the least."),
@@ -82,6 +83,13 @@ def test_a_gap_that_was_not_found_is_not_called_no_gap(gap, worlds, ending):
     comparison = Comparison(view, moves["play 7H"], moves["play 8D"], Random(0), EFFORT)
     comparison.gap, comparison.worlds = gap, worlds
     assert why_better(comparison).endswith(ending)
+
+
+@pytest.mark.parametrize(("worlds", "figure"), [(20, r"about \d+-\d+%"), (60, r"about \d+%")])
+def test_a_chance_from_few_worlds_is_given_as_a_range(worlds, figure):
+    course = referee(CATALOG, written("kozel", GIFT, "", headers="deal: 2;dealer: 4")).course
+    view = Croupier.at(course, Random(0)).view(0)
+    assert re.search(figure, why_better(Comparison(view, *view.legal[:2], Random(0), Effort(0, worlds=worlds))))
 
 
 def test_a_move_that_the_figures_are_against_is_not_called_equal():

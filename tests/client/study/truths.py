@@ -256,7 +256,7 @@ TRUTHS = {
     ),
     "It keeps {cards}, since your last hope is to draw {combination}.": lambda p, s: (
         s.cards == p.left
-        and p.takers_points(points(p.laid)) >= p.deal.rules[RACE]
+        and all(p.takers_points(points(move.cards)) >= p.deal.rules[RACE] for move in p.plays)
         and any(kind.name == s.combination and whole & p.seen == p.left for whole, kind in declarable(p.deal).items())
     ),
     "It is high enough, and keeps {card} for later.": lambda p, s: (

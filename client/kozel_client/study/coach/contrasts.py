@@ -125,7 +125,7 @@ def _hopes_for_a_combination(case: Case) -> Text | None:
     known, left = case.known, case.left
     if not (known.race and known.gives_up(case.move) and left & case.rival.cards) or known.later:
         return None
-    if known.view.counted(known.deal.side(known.deal.best.seat)) + known.pot + case.given < known.race:
+    if known.least_for_the_taker < known.race:
         return None
     hands = declarable(known.deal).items() if known.deal.stock else ()
     hopes = Counter(kind.name for cards, kind in hands if cards & ~known.in_the_stock == left and kind.wins)

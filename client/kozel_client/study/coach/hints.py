@@ -10,15 +10,13 @@ from kozel_plugins.text import Text
 
 from ...bots.effort import Effort
 from ...bots.search import Candidate, Gap, MoveSearch
-from ...bots.strong import honest_moves, worth_trying
+from ...bots.strong import GIFT, honest_moves, worth_trying
 from .comparison import DEAL, Comparison
 from .knowledge import Knowledge
 from .reasons import fact_about, why_better
 
 CHOOSING = 0.7
 """The share of the effort that finds the move. The rest compares it with its rival."""
-_COSTLY = 7
-"""The card points by which an answer looks like a gift."""
 
 
 class Hint(NamedTuple):
@@ -59,7 +57,7 @@ def _looks_like_a_gift(known: Knowledge, move: Move, rival: Move) -> bool:
     if not known.best or known.is_ours(known.deal.best.seat):
         return False
     both_lose = all(each.verb.plays and not known.heads(each) for each in (move, rival))
-    return both_lose and points(move.cards) - points(rival.cards) >= _COSTLY
+    return both_lose and points(move.cards) - points(rival.cards) >= GIFT
 
 
 def _wastes_a_higher_card(known: Knowledge, move: Move, rival: Move) -> bool:

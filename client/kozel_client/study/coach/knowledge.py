@@ -97,6 +97,12 @@ class Knowledge:
         return is_theirs and move.verb.plays and not self.heads(move) and self.later == self.to_fear
 
     @property
+    def least_for_the_taker(self) -> int:
+        """The points that the side with the best cards is known to have if it takes this trick, whatever is given."""
+        cheapest = min(points(move.cards) for move in self.plays)
+        return self.view.counted(self.deal.side(self.deal.best.seat)) + self.pot + cheapest
+
+    @property
     def partner_has_it(self) -> bool:
         return self.best != 0 and self.is_ours(self.deal.best.seat) and self.is_safe(self.best)
 

@@ -106,8 +106,7 @@ def _cannot_beat(case: Case) -> Text | None:
     if not known.best or known.is_ours(known.deal.best.seat) or known.can_beat:
         return None
     best, taker, gifts = card_names(known.best), known.deal.best.seat, [points(move.cards) for move in known.plays]
-    total = known.view.counted(known.deal.side(taker)) + known.pot + min(gifts)
-    if known.race and not known.later and total >= known.race:
+    if known.race and not known.later and (total := known.least_for_the_taker) >= known.race:
         name = known.name(taker)
         return Text(
             "{name} takes this trick, and has at least {points} points whatever you give.", name=name, points=total

@@ -17,14 +17,14 @@ from tests.client.test_stored import RESULTS, STORED, printed, restored
 
 AUTO = ("--auto", "easy", "--json")
 EDITS = [
-    ("kozel_plugins/house/kozel.py", "values=Number(30, least=0),", "revision=2, values=Number(30),"),
-    ("kozel_plugins/house/kozel.py", "[SAVE.to(value)]", "[SAVE.to(value + 60)]"),
+    ("kozel_plugins/house/prices.py", "values=Number(30, least=0),", "revision=2, values=Number(30),"),
+    ("kozel_plugins/house/prices.py", "[SAVE.to(value)]", "[SAVE.to(value + 60)]"),
     ("kozel_plugins/house/any_game.py", 'not_in={"bura"', 'revision=2, not_in={"bura"'),
     ("kozel_plugins/house/any_game.py", "lambda deal: 1 << ", "lambda deal: 3 << "),
     (
         "kozel_plugins/retired/__init__.py",
         "PLUGINS: tuple[type, ...] = (",
-        "from .kozel import Save\nfrom .any_game import Svara\nPLUGINS = (Save, Svara, ",
+        "from .prices import Save\nfrom .any_game import Svara\nPLUGINS = (Save, Svara, ",
     ),
     ("kozel_client/table/roster.py", "\n    def check(self)", "    weather: str = 'fine'\n\n    def check(self)"),
     ("kozel_client/table/summary.py", "    hands: Piles\n", "    caption: str\n    hands: Piles\n"),
@@ -46,7 +46,7 @@ def later(tmp_path, monkeypatch):
     source = tmp_path / "source"
     for package in (kozel_client, kozel_plugins):
         shutil.copytree(Path(package.__file__).parent, source / package.__name__)
-    for module in ("kozel.py", "any_game.py"):
+    for module in ("prices.py", "any_game.py"):
         shutil.copy(source / "kozel_plugins" / "house" / module, source / "kozel_plugins" / "retired")
     for file, old, new in EDITS:
         text = (source / file).read_text(encoding="utf-8")

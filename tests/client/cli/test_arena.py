@@ -90,7 +90,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_it_cleanly(home):
         ("--matches 0", "give a number from 1"),
         ("--think 0", "give a number from 1"),
         ("kozl", "did you mean kozel?"),
-        ("belka --with save", "drop --with save"),
+        ("bura --with save", "drop --with save"),
     ],
 )
 def test_bad_input_gets_its_cure(arena, arguments, cure):

@@ -21,7 +21,7 @@ CHANGE = "Seat 3: Vera (bot) in deal 1, Dasha in deals 2-3."
 
 @pytest.fixture(scope="module")
 def table():
-    table = Table(rules_of("kozel-24", "to=99"), machines=2, deals=3)
+    table = Table(rules_of("kozel-24", "to=99", without=("redeal-no-queens",)), machines=2, deals=3)
     table.run_to("move").admit(DASHA, 2, [0, 1])
     return table.run()
 

@@ -44,6 +44,7 @@ def test_a_newcomer_gets_from_the_first_screen_to_a_rematch_and_a_replay(home):
         terminal.type("Vera")
         terminal.lose("What is your name")
         assert 'name = "Vera"' in (home / "config.toml").read_text()
+        terminal.click("more games")
         terminal.click("(?<=^ )belka")
         terminal.press(DOWN)
         terminal.see("Enter starts kozel-draw")
@@ -84,7 +85,7 @@ def test_two_players_meet_in_the_lobby_and_play_with_the_mouse(tmp_path):
         Terminal(tmp_path / "guest", "--name", "Bob", size=(120, 120)) as guest,
     ):
         host.see(r"kozel join 127\.0\.0\.1:\d+")
-        guest.see(f"{name}  bura  1 of 2 seats free  bura=win")
+        guest.see(f"{name}  bura  1 of 2 seats free  usual rules")
         guest.type(f"join {name}")
         guest.see("You are at the door")
         host.click(r"\[admit")

@@ -23,6 +23,7 @@ def offer_phones(invocation: Invocation, session: Session) -> None:
             session, [folder.absolute() for folder in session.home.plugin_folders(invocation.plugins_dir)]
         )
         atexit.register(made.close)
+        session.phone_guests = made.guests
         return made
 
     def bring_back() -> None:

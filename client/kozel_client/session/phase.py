@@ -168,4 +168,13 @@ class Phase:
 
     @command("quit", Text("close the program"))
     def quit(self, rest: str) -> None:
-        self.session.finish()
+        if warning := self.phones_warning():
+            self.session.confirm(warning, self.session.finish)
+        else:
+            self.session.finish()
+
+    def phones_warning(self) -> str | None:
+        """What a person should know before he closes a laptop that serves phones."""
+        if self.session.options.live and (guests := self.session.phone_guests()):
+            return Text("The phones that play through this laptop will stop too: {names}.", names=", ".join(guests))
+        return None

@@ -83,6 +83,7 @@ class Session:
     The loop sets `now` before each piece of work, and `selection` with each line.
     `progress` is how much of how much work in the background is done. Every phase has the commands of the `parts`.
     `table_address` is the HOST:PORT at which a newcomer finds this player's table, and may be read from any thread.
+    `phone_guests` gives the names of those who play through this laptop now.
     """
 
     def __init__(self, home: Home, config: Config, catalog: Catalog, options: Options) -> None:
@@ -105,6 +106,7 @@ class Session:
         self.parts: list[object] = []
         self.table_address: str | None = None
         self.on_resume: Callable[[], object] = lambda: None
+        self.phone_guests: Callable[[], list[str]] = list
         self.is_aside = False
         self._phases = 0
 

@@ -57,6 +57,9 @@ class PhoneServer:
     def withdraw(self) -> None:
         self._reception.invitation, self._reception.passes = None, {}
 
+    def guests(self) -> list[str]:
+        return [guest.name for guest in self._book.guests if self._reception.serves(guest)]
+
     def bring_back(self) -> None:
         self._server.run(self._reception.bring_back())
 

@@ -60,6 +60,10 @@ class Reception:
         self._one_at_a_time = asyncio.Lock()
         self._is_closing = False
 
+    def serves(self, guest: Guest) -> bool:
+        """May be asked from any thread."""
+        return guest.id in self._running
+
     def feed_of(self, request: web.Request) -> Feed | None:
         guest = self._holder(request)
         return self._running[guest.id].feed if guest and guest.id in self._running else None

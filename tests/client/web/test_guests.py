@@ -4,13 +4,17 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
+from secrets import token_hex
 
 import pytest
 
+from kozel_client.session.line_timing import REACTION
 from kozel_client.web.guest import ALLOWED
 from tests.client.lan.programs import PATIENCE
+from tests.client.ui.terminal import ESCAPE, Terminal
 from tests.client.web.phone import Phone, book, children, eventually, first_move, hand_in, home_of, prepare
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks at processes through /proc")
@@ -89,6 +93,27 @@ def test_phones_need_a_table(kozel):
     anya = kozel.start("Anya", "play", "kozel", "--json")
     anya.send("phones")
     anya.expect("error", "host one or join one first")
+
+
+@pytest.mark.parametrize("is_playing", [False, True], ids=["in the lobby", "in a match"])
+def test_an_owner_who_quits_is_told_whose_phones_will_stop(home, is_playing):
+    prepare(home)
+    with Terminal(home, "host", "bura", "--name", "Anya", "--table", f"t-{token_hex(4)}", "--phones") as anya:
+        borya = Phone(anya.see(r"http://\S+#[\w-]{22}")[0], home).sit("Borya")
+        borya.view("lobby")
+        anya.press(ESCAPE)
+        anya.see("Borya")
+        if is_playing:
+            borya.tap("ready")
+            anya.see("Borya.* ready")
+            time.sleep(REACTION)
+            anya.type("ready")
+            anya.see("deal 1")
+        anya.type("quit")
+        anya.see("will stop too: Borya")
+        time.sleep(REACTION)
+        anya.type("yes")
+        assert anya.exit_status() == 0
 
 
 def test_a_guest_names_no_file_and_changes_nothing_outside_his_home(laptop, tmp_path):

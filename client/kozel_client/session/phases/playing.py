@@ -9,6 +9,7 @@ from kozel_plugins.text import Text
 
 from ...evening.player import Player
 from ...evening.user import TakeSeat
+from ...language.translation import joined
 from ...language.words import english, yes_or_no
 from ...ports.resuming import RecordFile, begin_record
 from ...records.record import Header
@@ -124,6 +125,9 @@ class Playing(Seated, AtTable):
 
         if self.session.options.live and self.peer.is_member and len(self.peer.match.members) > 1:
             question = Text("The others will have to wait for you. Type yes or no, or leave to give a bot your seat.")
-            self.session.ask(question, answered, ("yes", "no", "leave"))
+            warning = self.phones_warning()
+            self.session.ask(
+                joined([warning, question], " ") if warning else question, answered, ("yes", "no", "leave")
+            )
         else:
-            self.session.finish()
+            super().quit(rest)

@@ -14,6 +14,7 @@ from tests.client.session.tempest import Tempest, tempest
 from tests.client.table.simulation import rules_of
 
 SEEDS = [1162, 1454, 1470, 5, 12, 21, 28, 38, 45, 49, 50, 74, 81, 111, 133, 233, 252, 299, 357, 408, 494, 541, 612, 782]
+SEEDS += [1721]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

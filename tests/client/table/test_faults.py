@@ -1,5 +1,7 @@
 """Crashes, full disks and broken links, with honest peers."""
 
+from functools import partial
+
 import pytest
 
 from kozel_client.table.events import Chat, Problem
@@ -153,3 +155,28 @@ def test_a_majority_goes_on_although_one_of_it_has_lost_her_record():
     assert vera.peer.is_rebuilding
     table.vote("void", [0, 2]).run().agreed([0, 2])
     assert vera.verify().offences == []
+
+
+def test_one_who_has_lost_his_record_does_not_sign_again_at_a_table_that_another_has_left():
+    """Anya keeps what Borya signs at the old table, but her status speaks only of the new one."""
+    table = bura(players=2, deals=2, kinds={1: Holding})
+    anya, borya = table.machines
+    table.run(lambda: borya.peer)
+    borya.peer.holds = "reveal"
+    table.run_to("reveal", machine=1).wait(1)
+    table.split([0], [1])
+    anya.step = lambda now: anya.peer.step(now, partial(table.send, anya))  # she makes no move
+    table.vote("carry", [0]).split()
+    table.wait(2)
+    borya.peer.holds = None
+    table.wait(1)
+
+    def reveals():
+        return [signed for signed, body in table.sent.items() if signed.key == borya.key and body.kind == "reveal"]
+
+    [first] = reveals()
+    assert first in anya.stored
+    borya.disk.truncate(0)
+    borya.boot(lost=True)
+    table.wait(10)
+    assert reveals() == [first] and not anya.peer.lineage.cheats

@@ -39,6 +39,8 @@ class HoldUps:
     def votes(self) -> dict[int, Vote]:
         """What the other members have voted for. What a machine proposes by itself is no vote."""
         peer, intent = self._peer, self._peer.intent
+        if intent.is_quiet:
+            return {}
         others = [machine for machine in peer.match.members if machine != peer.me]
         entered = {machine: entry.roster for machine in intent.moved_on if (entry := intent.entry_of(machine))}
         proposed = {machine: intent.roster_of(machine) for machine in others if intent.remarks_of(machine).vote}

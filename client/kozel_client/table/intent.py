@@ -102,6 +102,8 @@ class Intent:
     @property
     def moved_on(self) -> list[int]:
         """The members who have entered a successor that a majority had proposed. They cannot be blamed for it."""
+        if self.is_quiet:
+            return []
         ledger, entries = self._ledger, {m: self._log.agreement.entry_of(m) for m in self._match.members}
         drafts = {machine: entry.roster.draft for machine, entry in entries.items() if entry}
         return [
@@ -125,6 +127,10 @@ class Intent:
     def has_left(self) -> bool:
         """Whether this machine has entered a successor, and so signs nothing more at this table."""
         return self._log.agreement.has_left
+
+    @property
+    def is_quiet(self) -> bool:
+        return self._log.agreement.is_quiet
 
     @property
     def dissenters(self) -> list[int]:
@@ -277,8 +283,10 @@ class Intent:
 
     def _claims_welcomed(self, named: tuple[int, ...]) -> Iterator[Claim]:
         """Those whom the player has agreed to, and then the first in the queue for each seat that the vote frees."""
+        if not (self.granted or named):
+            return
         stage = self._match.stage.without(*named)
-        waiting = [*self.returning.values(), *self.queue] if self.granted or named else []
+        waiting = [*self.returning.values(), *self.queue]
         agreed = [
             replace(claim, seat=self.granted[claim.member.key]) for claim in waiting if claim.member.key in self.granted
         ]

@@ -33,6 +33,8 @@ class Rival(NamedTuple):
 def rivals_of(log: Replica) -> list[Rival]:
     """The best come first. Of two tables that have parted, only the players of the lesser are offered the other."""
     lineage, mine = log.lineage, log.lineage.current.driven
+    if len(lineage.tables) == 1:
+        return []
     path, heard = lineage.path_to(mine.table), dict[bytes, list[int]]()
     for machine in log.gossip.others:
         table = log.gossip.statuses[machine].at.table if machine in log.gossip.statuses else mine.table

@@ -65,6 +65,15 @@ class Agreement:
         *earlier, last = self._lineage.match, *self.choices.tables
         return last != self._lineage.current.table or last in earlier
 
+    @property
+    def is_quiet(self) -> bool:
+        """Whether no machine proposes or has entered a successor of the current table. That is so nearly always."""
+        table = self._lineage.current.table
+        return not any(
+            (each.roster and each.roster.draft.base == table) or (each.entry and each.entry.roster.draft.base == table)
+            for each in self._proposals.values()
+        )
+
     def proposal_of(self, machine: int) -> Proposal | None:
         return self._proposals.get(self._keys[machine]) if machine < len(self._keys) else None
 

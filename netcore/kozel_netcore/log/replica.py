@@ -79,6 +79,8 @@ class Replica:
     @property
     def cheats(self) -> tuple[int, ...]:
         """The members who are proved to have forked. While there is one, the table cannot go on."""
+        if not self.lineage.cheats:
+            return ()
         driven = self.lineage.current.driven
         return tuple(member for member in driven.members if driven.keys[member] in self.lineage.cheats)
 

@@ -92,6 +92,13 @@ def test_a_russian_page_has_the_headings_rows_and_list_items_of_the_english_one(
     assert outline(f"docs/{name}.ru.md") == outline(f"docs/{name}.md")
 
 
+def test_the_russian_rules_have_the_headings_of_the_english_ones():
+    def headings(path):
+        return re.findall(r"(?m)^#+ ", text(path))
+
+    assert headings("docs/rules.ru.md") == headings("docs/rules.md")
+
+
 @pytest.mark.parametrize("page", sorted({page.name for page in PAGES if ".ru." in page.name} - {"installing.ru.md"}))
 def test_what_a_russian_page_tells_the_player_to_type_is_understood(page):
     known = {*WORDS.entries.values(), *SETTINGS.entries.values(), *NAMES.entries.values()}

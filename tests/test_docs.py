@@ -84,19 +84,17 @@ def test_both_manuals_name_every_game_and_rule_and_the_same_values():
     assert first_cells(text("docs/rules.ru.md")) == set(map(names_in_russian, names))
 
 
+def outline(path, marks=r"#+ |\||- |\d\. |!\["):
+    return re.findall(rf"(?m)^({marks})", text(path))
+
+
 @pytest.mark.parametrize("name", ["installing", "playing", "learning", "phones", "vpn", "fair-play", "troubleshooting"])
 def test_a_russian_page_has_the_headings_rows_and_list_items_of_the_english_one(name):
-    def outline(path):
-        return re.findall(r"(?m)^(#+ |\||- |\d\. |!\[)", text(path))
-
     assert outline(f"docs/{name}.ru.md") == outline(f"docs/{name}.md")
 
 
 def test_the_russian_rules_have_the_headings_of_the_english_ones():
-    def headings(path):
-        return re.findall(r"(?m)^#+ ", text(path))
-
-    assert headings("docs/rules.ru.md") == headings("docs/rules.md")
+    assert outline("docs/rules.ru.md", marks="#+ ") == outline("docs/rules.md", marks="#+ ")
 
 
 @pytest.mark.parametrize("page", sorted({page.name for page in PAGES if ".ru." in page.name} - {"installing.ru.md"}))

@@ -25,6 +25,8 @@ _ANSWER_NOTHING = frozenset(
     + "unseen find prices hands examples".split()  # noqa: SIM905
 )
 """These do no harm if the table has moved on since they were tapped."""
+_PASTIMES = frozenset({"learn", "puzzle", "stats"})
+"""These answer nothing either, but a second tap on one must not begin it again."""
 
 
 class Driver:
@@ -68,20 +70,20 @@ class Driver:
         if tap.id in self._taps:
             return
         self._taps.append(tap.id)
-        state, is_current = self._state, tap.cue == self._cue
-        word = english(tap.line.strip().partition(" ")[0])
+        state, word = self._state, english(tap.line.strip().partition(" ")[0])
+        is_current, is_repeated = tap.cue == self._cue, tap.cue == self._answered
         if tap.show:
             state.show(tap.show)
             self._draw()
         elif word in _ANSWER_NOTHING and state.scene.question is None:
             state.is_quiet = word == "set" and " " in tap.line.strip()
             self._loop.send(tap.line, self._drawn_at, state.selection)
-        elif is_current:
-            self._answered, self._cue = self._cue, self._cue + 1
+        elif is_current or (word in _PASTIMES and state.scene.question is None and not is_repeated):
+            self._answered, self._cue = tap.cue, self._cue + 1
             self._loop.send(tap.line, self._drawn_at, state.selection)
         elif word == "say":
             self._loop.send(tap.line, 0.0)  # begun before the question, so it is no answer
-        elif tap.cue == self._answered:
+        elif is_repeated:
             self._draw()  # a second tap on one button needs no rebuke
         else:
             late = Text("that tap came too late: the table had moved on; look, and tap again")

@@ -16,6 +16,7 @@ from kozel_client.web.guest import ALLOWED
 from tests.client.lan.programs import PATIENCE
 from tests.client.ui.terminal import ESCAPE, Terminal
 from tests.client.web.phone import Phone, book, children, eventually, first_move, hand_in, home_of, prepare
+from tests.client.web.test_progress import missed_in
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks at processes through /proc")
 MARKING_RULE = '''"""Leaves a mark in the home of whoever runs it."""
@@ -187,6 +188,33 @@ def test_a_tap_counts_once_and_only_for_the_question_that_was_seen(laptop):
     assert [line["text"] for line in last["log"] if line["kind"] == "chat"] == ["<Borya> once", "<Borya> done"]
 
 
+@pytest.mark.parametrize(("line", "kind"), [("learn", "table"), ("puzzle", "table"), ("stats", "lobby")])
+def test_a_tap_that_answers_nothing_counts_once_though_the_lobby_has_changed(laptop, line, kind):
+    anya = laptop("bura", "--players", 2, "--people", 9)
+    anya.phone().sit("Vera").view("lobby")
+    borya = anya.phone().sit("Borya")
+    seen = borya.see("You are on the bench")["cue"]
+    missed_in(home_of(anya.home, "Borya"))
+    anya.program.send("hints off")
+    borya.see(lambda frame: frame["cue"] != seen)
+    for _ in range(2):
+        borya.tap(line, cue=seen)
+    borya.see(lambda frame: frame["view"]["kind"] == "table" or frame["sheet"])
+    borya.tap("say done")
+    last = borya.see("<Borya> done")
+    assert last["view"]["kind"] == kind and (line != "puzzle" or "A second chance" in str(last["view"]))
+    assert not any(told["kind"] == "refusal" for frame in borya.frames for told in frame["message"]["lines"])
+
+
+def test_a_late_tap_on_a_lesson_is_no_answer_to_a_question(laptop):
+    _, borya = at_a_table(laptop)
+    seen = borya.turn()["cue"]
+    borya.tap("resign")
+    asked = borya.see(lambda frame: frame["question"])["question"]
+    borya.tap("learn", cue=seen - 1)
+    assert borya.see("came too late")["question"] == asked
+
+
 def test_the_others_see_whose_laptop_it_is_and_that_a_phone_sleeps(laptop):
     anya = laptop("kozel", "--bots", 1)
     anya.program.play_on()
@@ -245,7 +273,7 @@ def test_a_watchers_laptop_seats_a_phone_that_takes_a_lesson_on_the_bench(kozel)
     url = anya.expect("phones")["url"]
     anya.expect("table")
     borya = Phone(url, home).sit("Borya")
-    borya.see("take a lesson")
+    assert [action["label"] for action in borya.view("lobby")["actions"]] == ["take a lesson"]
     borya.tap("learn")
     assert borya.view("table")["lesson"]["text"]
     vera.process.terminate()

@@ -32,14 +32,16 @@ def held(evening, rules=THREE, **table):
 
 
 def play_on(evening, until, *people):
-    """These people play their first harmless move whenever they are asked."""
+    """These people play their first harmless move whenever they are asked, and make none once `until` holds."""
 
     def step():
+        if until():
+            return True
         for person in people:
             if person.peer and person.loop.phase.needs_input:
                 moves = (move for move in person.told(YourTurn)[-1].legal if not move.startswith(("claim", "accuse")))
                 person.loop.send(next(moves))
-        return until()
+        return False
 
     evening.run(step, seconds=120)
 

@@ -46,7 +46,7 @@ def test_the_test_vector_is_a_true_record(run):
 
 def test_two_homes_killed_in_mid_deal_resume_and_finish(tmp_path):
     facts = json.loads((shutil.copytree(STORED / "mid-deal", tmp_path / "homes") / "facts.json").read_text())
-    with Evening(tmp_path / "homes") as evening:
+    with Evening(tmp_path / "homes").seed(1) as evening:
         asked, other = evening.player(facts["asked"], auto=None).resume(), evening.player("Borya").resume()
         evening.run(lambda: asked.told(YourTurn))
         assert list(asked.told(YourTurn)[0].legal) == facts["legal"]

@@ -5,5 +5,5 @@ from tests.client.session.evening import Evening
 
 @pytest.fixture
 def evening(tmp_path):
-    with Evening(tmp_path) as made:
+    with Evening(tmp_path).seed(0) as made:
         yield made

@@ -175,9 +175,19 @@ class Loop:
         inbox = self.session.inbox
         timeout = min(1.0, max(0.0, wake - self._look_at_the_clock()))  # on Windows, Ctrl-C waits for this to return
         with suppress(queue.Empty):
-            self._do(inbox.get(timeout=timeout))
+            self._do(self._next_work(timeout))
             for _ in range(_WORK_BETWEEN_TICKS):
                 self._do(inbox.get_nowait())
+
+    def _next_work(self, timeout: float) -> Callable[[], object] | Arrival:
+        """Python 3.11's SimpleQueue can miss a short timeout and wait for ever, unless it has just been found empty.
+
+        A Queue cannot take its place, because signal handlers put work in the inbox.
+        """
+        try:
+            return self.session.inbox.get_nowait()
+        except queue.Empty:
+            return self.session.inbox.get(timeout=timeout)
 
     def _do(self, work: Callable[[], object] | Arrival) -> None:
         self._look_at_the_clock()

@@ -36,7 +36,8 @@ def _read(loop: Loop) -> None:
     pending, most = b"", 4 * MAX_LINE
     try:
         encoding = os.device_encoding(sys.stdin.fileno()) or "utf-8"
-        while chunk := os.read(sys.stdin.fileno(), 65536):
+        source = _take_input()
+        while chunk := os.read(source, 65536):
             *lines, pending = (pending + chunk).split(b"\n")
             pending = pending[:most]
             for line in lines:
@@ -45,3 +46,10 @@ def _read(loop: Loop) -> None:
     except (OSError, ValueError, AttributeError):  # there is no standard input
         pass
     loop.end_of_input()
+
+
+def _take_input() -> int:
+    """Move the input to a descriptor of its own. On Windows, numpy cannot load while a read waits on the usual one."""
+    source = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    return source

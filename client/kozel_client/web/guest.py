@@ -55,6 +55,7 @@ def main() -> None:
     frames = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # a drop-in may print
     taps = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())  # on Windows, numpy looks at it as it loads
     setup = msgspec.json.decode(taps.readline(), type=Setup)
 
     def publish(frame: bytes) -> None:

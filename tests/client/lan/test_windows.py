@@ -16,7 +16,8 @@ pytestmark = pytest.mark.skipif("KOZEL_WINE" not in os.environ, reason="needs Wi
 WINDOWS = Path(__file__).parents[3] / ".ci" / "windows"
 HOME = "Пётр Ильич"
 AUTO = ("--auto", "easy", "--json")
-SHORT = ("burkozel", "--with", "pack=24", "--players", 2, "--deals", 1)
+SHORT = ("burkozel", "--with", "pack=24", "--without", "bura", "--without", "moscow", "--players", 2, "--deals", 1)
+"""No hand wins outright, so every player gets a turn."""
 
 
 @pytest.fixture(scope="module")
@@ -76,10 +77,10 @@ def test_a_host_is_found_killed_and_resumed_and_each_side_verifies_the_other(koz
     assert not list((kozel.folder / HOME / "seats").iterdir())
 
 
-def test_strong_bots_play_a_deal(kozel, windows):
-    """They need numpy, which nothing else loads."""
-    player = kozel.start("Пётр", "play", "kozel", "--deals", 1, "--think", 20, "--auto", "strong", "--json", **windows)
-    assert player.expect("deal_over")
+def test_strong_bots_play_a_deal_while_the_program_waits_for_input(kozel, windows):
+    """They load numpy, which nothing else needs, and which looks at the standard input as it loads."""
+    player = kozel.start("Пётр", "play", "kozel", "--deals", 1, "--think", 20, "--level", "strong", "--json", **windows)
+    assert player.play_on().expect("deal_over")
 
 
 def test_a_russian_path_is_printed_whole(kozel, windows):

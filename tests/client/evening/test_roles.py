@@ -166,7 +166,7 @@ def test_a_guest_who_comes_back_in_a_new_program_has_the_old_name_and_seat(appro
     borya.stop()
     again = yard.join("Borya", anya, seconds=5, identity=borya.identity)
     assert names(vera) == ["Anya", "Borya", "Vera"] and again.role.seat == 1
-    assert not any("Borya#2" in repr(event) for event in vera.events)
+    assert not any(f"{name}#2" in repr(vera.events) for name in names(vera))
 
 
 def test_two_live_programs_of_one_home_are_two_players():

@@ -2,7 +2,6 @@
 
 import pytest
 
-from kozel_client.evening.role import BEAT
 from kozel_netcore.wire import pack
 from tests.client.session.test_open_table import play_on, watch
 from tests.client.table.simulation import rules_of
@@ -20,7 +19,7 @@ def test_before_the_audit_a_watcher_can_open_exactly_the_cards_shown_to_all(even
     evening.run(lambda: watcher.room)
     evening.begin(host, guest)
     play_on(evening, lambda: host.loop.phase.needs_input and len(host.peer.match.deal.tricks) >= 2, host)
-    evening.wait(2 * BEAT)
+    evening.wait(1)
     deal, watched = host.peer.match.deal, watcher.loop.phase.watched
     assert watched.head == host.peer.head and not deal.outcome
 

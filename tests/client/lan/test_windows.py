@@ -83,6 +83,14 @@ def test_strong_bots_play_a_deal_while_the_program_waits_for_input(kozel, window
     assert player.play_on().expect("deal_over")
 
 
+@pytest.mark.parametrize(("mode", "kind"), [("--json", "info"), ("--plain", "line")])
+def test_a_hint_comes_while_the_program_waits_for_input(kozel, windows, mode, kind):
+    """The bots are easy, so it is the hint that loads numpy. In Bura every turn offers a choice."""
+    player = kozel.start("Пётр", "play", "bura", "--without", "bura", "--level", "easy", "--think", 20, mode, **windows)
+    player.send("hint")
+    assert player.expect(kind, "Hint:")
+
+
 def test_a_russian_path_is_printed_whole(kozel, windows):
     told = kozel.output("Пётр", "plugins", "new", "yard", **windows)
     assert f"{HOME}\\plugins\\yard.py" in told
